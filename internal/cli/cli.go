@@ -1,0 +1,80 @@
+// Package cli is the command line of world-model. A command binds flags and prints; the work is done elsewhere.
+package cli
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	"worldmodel/internal/project"
+	"worldmodel/internal/sysfile"
+)
+
+const (
+	exitOK       = 0
+	exitFindings = 1
+	exitError    = 2
+)
+
+// errFindings ends a command that has already printed what it found.
+var errFindings = errors.New("findings")
+
+// app is what every command has of the world around it.
+type app struct {
+	stdin          io.Reader
+	stdout, stderr io.Writer
+	env            project.Env
+	projectDir     string
+}
+
+// Run runs one command line and returns its exit status.
+func Run(args []string, stdin io.Reader, stdout, stderr io.Writer, env project.Env) int {
+	root := newRoot(&app{stdin: stdin, stdout: stdout, stderr: stderr, env: env})
+	root.SetArgs(append([]string{}, args...)) // cobra takes nil to mean os.Args
+	switch err := root.Execute(); {
+	case err == nil:
+		return exitOK
+	case errors.Is(err, errFindings):
+		return exitFindings
+	default:
+		fmt.Fprintln(stderr, "world-model:", err)
+		return exitError
+	}
+}
+
+// dir is the folder that the command acts in.
+func (a *app) dir() (string, error) {
+	dir, err := filepath.Abs(a.projectDir)
+	if err == nil && !sysfile.IsDir(dir) {
+		err = fmt.Errorf("%s is not a folder; check --project-dir", dir)
+	}
+	return dir, err
+}
+
+// project is the project that the command acts on.
+func (a *app) project() (project.Project, error) {
+	dir, err := a.dir()
+	if err != nil {
+		return project.Project{}, err
+	}
+	found, ok := project.Find(dir, a.env)
+	if !ok {
+		return found, fmt.Errorf("%s is in no project; run this in a git repository, or run `mkdir .world-model` to make this folder one", dir)
+	}
+	return found, nil
+}
+
+func (a *app) printJSON(value any) error {
+	encoder := json.NewEncoder(a.stdout)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", "  ")
+	return encoder.Encode(value)
+}
+
+func addJSONFlag(cmd *cobra.Command, asJSON *bool) {
+	cmd.Flags().BoolVar(asJSON, "json", false, "print JSON")
+}

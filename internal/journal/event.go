@@ -1,0 +1,65 @@
+// Package journal carries what hooks saw to the store, by way of the spool.
+package journal
+
+import "time"
+
+// Kind says what an event records.
+type Kind string
+
+// The kinds of event. A reader keeps a kind that it does not know.
+const (
+	KindStart      Kind = "start"
+	KindCall       Kind = "call"
+	KindVerdict    Kind = "verdict"
+	KindCompaction Kind = "compaction"
+)
+
+// Event is one line of the spool. Its text is redacted before it gets there.
+type Event struct {
+	// ID is the same when a hook fires twice for one occasion. The store counts such twins once.
+	ID      string    `json:"id"`
+	At      time.Time `json:"at"`
+	Kind    Kind      `json:"kind"`
+	Harness string    `json:"harness"`
+	Session string    `json:"session,omitempty"`
+	Agent   string    `json:"agent,omitempty"`
+
+	Tool    string `json:"tool,omitempty"`
+	Subject string `json:"subject,omitempty"` // the command or the path, cut short
+	Failed  bool   `json:"failed,omitempty"`
+
+	Decision string   `json:"decision,omitempty"` // "deny", "ask", "defer" or "warn"
+	Rules    []string `json:"rules,omitempty"`
+
+	Compaction *Compaction `json:"compaction,omitempty"`
+}
+
+// Delivery says what became of the brief that a compaction called for.
+type Delivery string
+
+// A row that is Pending is followed by another with the same ID once the brief is handed over.
+const (
+	Pending      Delivery = "pending"   // the harness has not yet called at an event that reaches the model
+	Delivered    Delivery = "delivered" // handed over for the first request after the compaction
+	Late         Delivery = "late"      // handed over at a later event, so the model may have gone a request without it
+	NothingToSay Delivery = "empty"
+)
+
+// Compaction is one row of the audit. A later row with the same ID replaces it, unless that one is Pending.
+type Compaction struct {
+	ID           string    `json:"id"`
+	At           time.Time `json:"compacted_at"`
+	Harness      string    `json:"harness"`
+	Session      string    `json:"session_id"`
+	Agent        string    `json:"agent_id,omitempty"`
+	Trigger      string    `json:"trigger,omitempty"`
+	TokensBefore int       `json:"pre_compact_tokens,omitempty"`
+
+	Delivery    Delivery  `json:"delivery"`
+	Via         string    `json:"injection_event,omitempty"` // the harness's event that carried the brief
+	DeliveredAt time.Time `json:"delivered_at,omitzero"`
+	Rules       []string  `json:"rules,omitempty"` // the ids in the brief
+	Memories    []string  `json:"memories,omitempty"`
+	LeftOut     int       `json:"left_out"`
+	Bytes       int       `json:"bytes"`
+}

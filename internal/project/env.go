@@ -1,0 +1,65 @@
+package project
+
+import (
+	"path/filepath"
+	"runtime"
+)
+
+// Env reads an environment variable, as os.Getenv does.
+type Env func(name string) string
+
+// Home is the user's home folder, or "" if the environment names none.
+func (env Env) Home() string {
+	if runtime.GOOS == "windows" {
+		return env.folder("USERPROFILE")
+	}
+	return env.folder("HOME")
+}
+
+// UserRulesFile holds the rules that follow the user into every project. It is "" without a home folder.
+func (env Env) UserRulesFile() string {
+	return env.ours("XDG_CONFIG_HOME", "APPDATA", ".config", "rules.toml")
+}
+
+// UserConfigFile holds the user's settings. It is "" without a home folder.
+func (env Env) UserConfigFile() string {
+	return env.ours("XDG_CONFIG_HOME", "APPDATA", ".config", "config.toml")
+}
+
+// UserStateDir holds what belongs to no project, such as the record of what an installer wrote.
+// It is "" without a home folder.
+func (env Env) UserStateDir() string {
+	return env.ours("XDG_STATE_HOME", "LOCALAPPDATA", ".local/state", "")
+}
+
+// Disabled reports whether WORLD_MODEL_DISABLE switches the hooks off.
+func (env Env) Disabled() bool {
+	switch env("WORLD_MODEL_DISABLE") {
+	case "", "0", "false", "no", "off":
+		return false
+	}
+	return true
+}
+
+// ours follows the XDG layout on macOS too, as command-line tools there usually do.
+func (env Env) ours(xdg, windows, inHome, file string) string {
+	base := env.folder(xdg)
+	if base == "" && runtime.GOOS == "windows" {
+		base = env.folder(windows)
+	}
+	if base == "" {
+		if env.Home() == "" {
+			return ""
+		}
+		base = filepath.Join(env.Home(), inHome)
+	}
+	return filepath.Join(base, "world-model", file)
+}
+
+// folder ignores a relative path, which would move with the working directory.
+func (env Env) folder(name string) string {
+	if path := env(name); filepath.IsAbs(path) {
+		return filepath.Clean(path)
+	}
+	return ""
+}

@@ -1,0 +1,53 @@
+package project
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+)
+
+// Store is the folder that holds a project's data. docs/storage.md describes each file in it.
+type Store string
+
+// Create makes the folder, readable by its owner alone, unless it exists.
+func (s Store) Create() error {
+	if err := os.MkdirAll(filepath.Dir(string(s)), 0o700); err != nil {
+		return err
+	}
+	err := os.Mkdir(string(s), 0o700)
+	if errors.Is(err, fs.ErrExist) {
+		return nil
+	}
+	if err != nil {
+		return err
+	}
+	// A store inside a work tree must never be committed.
+	return os.WriteFile(s.join(".gitignore"), []byte("*\n"), 0o600)
+}
+
+// Database is the folder of the key-value store.
+func (s Store) Database() string { return s.join("db") }
+
+// Lock is the file whose lock a process holds while it has the database open.
+func (s Store) Lock() string { return s.join("lock") }
+
+// Spool is the folder in which hooks leave events for the database.
+func (s Store) Spool() string { return s.join("spool") }
+
+// MemorySnapshot is the file from which hooks brief memories.
+func (s Store) MemorySnapshot() string { return s.join("memory.snapshot") }
+
+// Rules is the folder of compiled rules, and of the last good copy of each rules file.
+func (s Store) Rules() string { return s.join("rules") }
+
+// Conversations is the folder with one small file for each conversation.
+func (s Store) Conversations() string { return s.join("conversations") }
+
+// Faults is the file that lists what went wrong in hooks.
+func (s Store) Faults() string { return s.join("faults.jsonl") }
+
+// Paused is the file that exists while the hooks are paused.
+func (s Store) Paused() string { return s.join("paused") }
+
+func (s Store) join(name string) string { return string(s) + string(filepath.Separator) + name }

@@ -1,0 +1,70 @@
+// Package rules decides whether an action breaks a rule.
+package rules
+
+import "strconv"
+
+// Level is what happens when a rule is broken.
+type Level string
+
+// The levels, strongest first.
+const (
+	Block Level = "block"
+	Ask   Level = "ask"
+	Warn  Level = "warn"
+)
+
+// Rule is one rule as its author wrote it. docs/rules.md explains each key.
+type Rule struct {
+	ID      string `json:"id"`
+	Message string `json:"message"`
+	Enforce Level  `json:"enforce,omitempty"` // "" is Block
+
+	Forbid        []string `json:"forbid,omitempty"`
+	ForbidRegex   []string `json:"forbid_regex,omitempty"`
+	ForbidImport  []string `json:"forbid_import,omitempty"`
+	ForbidCommand []string `json:"forbid_command,omitempty"`
+	ForbidWrite   []string `json:"forbid_write,omitempty"`
+	ForbidRead    []string `json:"forbid_read,omitempty"`
+	Require       []string `json:"require,omitempty"`
+
+	Paths      []string `json:"paths,omitempty"`
+	Except     []string `json:"except,omitempty"`
+	Containing []string `json:"containing,omitempty"`
+	In         string   `json:"in,omitempty"`   // "", "code" or "anywhere"
+	Only       string   `json:"only,omitempty"` // "", "existing" or "new"
+
+	Bad  []string `json:"bad,omitempty"`
+	Good []string `json:"good,omitempty"`
+
+	Source Source `json:"source"`
+}
+
+// Source is where a rule is written.
+type Source struct {
+	File string `json:"file"` // as shown to people: from the project's root, or from ~
+	Line int    `json:"line"`
+}
+
+func (s Source) String() string { return s.File + ":" + strconv.Itoa(s.Line) }
+
+// Level returns the level at which the rule is enforced.
+func (r Rule) Level() Level {
+	if r.Enforce == "" {
+		return Block
+	}
+	return r.Enforce
+}
+
+// IsAdvice reports whether nothing can break the rule, so that it is only briefed.
+func (r Rule) IsAdvice() bool {
+	return len(r.Forbid)+len(r.ForbidRegex)+len(r.ForbidImport)+len(r.ForbidCommand)+
+		len(r.ForbidWrite)+len(r.ForbidRead)+len(r.Require) == 0
+}
+
+// Violation is one place where an action breaks a rule.
+type Violation struct {
+	Rule Rule
+	Path string // from the project's root, with slashes; "" for a command
+	Line int    // in the new text, from 1; 0 if unknown or of no use
+	What string // a short phrase that follows "this call", such as "adds `console.log`" or "runs `git push -f`"
+}

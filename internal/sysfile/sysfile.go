@@ -1,0 +1,20 @@
+// Package sysfile reads files on the hook's path. It never waits on a pipe or a device, never reads past a limit,
+// and on Unix it bypasses os.File, whose first use starts the runtime's poller.
+package sysfile
+
+import (
+	"errors"
+	"os"
+)
+
+// Reasons for which Read refuses a file that exists.
+var (
+	ErrTooLarge   = errors.New("file is too large")
+	ErrNotRegular = errors.New("not a regular file")
+)
+
+// IsDir reports whether path is a folder or a link to one.
+func IsDir(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
+}

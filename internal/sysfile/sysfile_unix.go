@@ -1,0 +1,65 @@
+//go:build unix
+
+package sysfile
+
+import (
+	"errors"
+	"io/fs"
+	"syscall"
+)
+
+// Read returns the content of a regular file of at most limit bytes.
+func Read(path string, limit int64) ([]byte, error) {
+	fd, size, err := openRegular(path, limit)
+	if err != nil {
+		return nil, err
+	}
+	defer closeQuietly(fd)
+	data := make([]byte, size)
+	for filled := 0; filled < size; {
+		n, err := syscall.Read(fd, data[filled:])
+		switch {
+		case errors.Is(err, syscall.EINTR):
+		case err != nil:
+			return nil, &fs.PathError{Op: "read", Path: path, Err: err}
+		case n == 0:
+			return data[:filled], nil
+		default:
+			filled += n
+		}
+	}
+	return data, nil
+}
+
+func openRegular(path string, limit int64) (fd, size int, err error) {
+	fd, err = open(path, syscall.O_RDONLY)
+	if err != nil {
+		return 0, 0, err
+	}
+	var stat syscall.Stat_t
+	switch err = syscall.Fstat(fd, &stat); {
+	case err != nil:
+	case stat.Mode&syscall.S_IFMT != syscall.S_IFREG:
+		err = ErrNotRegular
+	case stat.Size > limit:
+		err = ErrTooLarge
+	default:
+		return fd, int(stat.Size), nil
+	}
+	closeQuietly(fd)
+	return 0, 0, &fs.PathError{Op: "read", Path: path, Err: err}
+}
+
+func open(path string, flags int) (int, error) {
+	for {
+		fd, err := syscall.Open(path, flags|syscall.O_CLOEXEC|syscall.O_NONBLOCK, 0o600)
+		if err == nil {
+			return fd, nil
+		}
+		if !errors.Is(err, syscall.EINTR) {
+			return 0, &fs.PathError{Op: "open", Path: path, Err: err}
+		}
+	}
+}
+
+func closeQuietly(fd int) { _ = syscall.Close(fd) }
