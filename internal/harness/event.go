@@ -29,7 +29,8 @@ type Event struct {
 	Dir     string // the agent's working directory; "" if the payload names none
 	Launch  string // the folder in which the conversation began, if known
 
-	Carries    bool // a reply's Context reaches the model
+	Carries    bool // a reply's Context is known to reach the model
+	Shows      bool // a reply's Notice reaches the user
 	Unattended bool // nobody is there to be asked
 
 	Text string

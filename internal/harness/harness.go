@@ -7,14 +7,26 @@ import "worldmodel/internal/project"
 type Harness struct {
 	Name    string // the hook binary's argument
 	Title   string
-	Command string // how a user starts our command in a prompt
+	Command string // how a user starts our command
 	Hooks   []Registration
 	Can     Abilities
+
+	// Prefixes are the first words that address a prompt to us. A harness that runs our command itself has none.
+	Prefixes []string
+	// Guest is another harness that runs this one's hooks too, with payloads of its own.
+	Guest *Guest
 
 	// Decode returns an event of the kind Ignored for a payload that is sound but of no use to us.
 	Decode func(payload string, env project.Env) (Event, error)
 	// Encode returns what to print, which may be nothing. It drops what the event cannot carry.
 	Encode func(event Event, reply Reply) []byte
+}
+
+// Guest says how to tell that another harness is calling, and whether it has a hook of its own that answers.
+type Guest struct {
+	Harness *Harness
+	Sent    func(payload string) bool
+	Config  string // the guest's hooks file, from the workspace or the home folder
 }
 
 // Registration is one event for which an installer asks the harness to call the hook.
@@ -26,9 +38,9 @@ type Registration struct {
 
 // Abilities says what a harness does with a reply.
 type Abilities struct {
-	Ask            bool // it can put a call to the user
-	Defer          bool // it can end a headless run at a call, to be resumed later
-	WarnBeforeCall bool // text given before a call that runs is known to reach the model
-	StandingBrief  bool // it takes the whole brief with each prompt, in place of the last one
-	MaxContext     int  // bytes of text that reach the model whole
+	Ask           bool // it can put a call to the user
+	Defer         bool // it can end a headless run at a call, to be resumed later
+	Notify        bool // it can show the user a notice; elsewhere the model is asked to pass it on
+	StandingBrief bool // it takes the whole brief with each prompt, in place of the last one
+	MaxContext    int  // bytes of text that reach the model whole
 }

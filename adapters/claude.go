@@ -1,0 +1,97 @@
+package adapters
+
+import (
+	"github.com/tidwall/gjson"
+
+	"worldmodel/internal/action"
+	"worldmodel/internal/harness"
+	"worldmodel/internal/project"
+)
+
+const claudeTools = "Write|Edit|MultiEdit|NotebookEdit|Read|Grep|Bash|Monitor|PowerShell"
+
+var claude = harness.Harness{
+	Name:     "claude",
+	Title:    "Claude Code",
+	Command:  "/world-model",
+	Prefixes: []string{"/world-model", "/world-model:world-model"},
+	Can:      harness.Abilities{Ask: true, Defer: true, Notify: true, MaxContext: 10_000},
+	Hooks: []harness.Registration{
+		{Event: "SessionStart", Timeout: timeout},
+		{Event: "SubagentStart", Timeout: timeout},
+		{Event: "UserPromptSubmit", Timeout: timeout},
+		{Event: "PreToolUse", Matcher: claudeTools, Timeout: timeout},
+		{Event: "PostToolUse", Matcher: claudeTools, Timeout: timeout},
+		{Event: "PostToolUseFailure", Matcher: claudeTools, Timeout: timeout},
+		{Event: "PostToolBatch", Timeout: timeout},
+		{Event: "PreCompact", Timeout: timeout},
+		{Event: "Stop", Timeout: timeout},
+		{Event: "SessionEnd", Timeout: 5},
+	},
+	Guest:  &harness.Guest{Harness: &cursor, Sent: sentByCursor, Config: ".cursor/hooks.json"},
+	Decode: decodeClaude,
+	Encode: encodeClaude,
+}
+
+func decodeClaude(payload string, env project.Env) (harness.Event, error) {
+	fields, event, err := decodeClaudeStyle(payload)
+	event.Launch = env("CLAUDE_PROJECT_DIR")
+	event.Unattended = env("CLAUDE_CODE_SESSION_ATTENDED") == "0"
+	switch event.Name {
+	case "PreCompact":
+		event.Kind, event.Trigger = harness.BeforeCompact, fields.text("trigger")
+	case "PreToolUse", "PostToolUse", "PostToolUseFailure":
+		event.Call, err = claudeCall(event.ToolName, members(fields.get("tool_input")))
+	}
+	return event, err
+}
+
+func claudeCall(tool string, input object) (action.Call, error) {
+	call := action.Call{Path: input.text("file_path", "notebook_path", "path")}
+	switch tool {
+	case "Write":
+		call.Tool, call.Text = action.Write, input.text("content")
+		return call, input.need("file_path", "content")
+	case "Edit":
+		call.Tool, call.Edits = action.Edit, []action.Replacement{stringReplacement(input)}
+		return call, input.need("file_path", "old_string", "new_string")
+	case "MultiEdit":
+		call.Tool, call.Edits = action.Edit, replacements(input.get("edits"), stringReplacement)
+		return call, input.need("file_path")
+	case "NotebookEdit":
+		call.Tool, call.Text = action.EditNotebook, input.text("new_source")
+		call.Cell = action.Cell{ID: input.text("cell_id"), Type: input.text("cell_type"), Mode: input.text("edit_mode")}
+		return call, input.need("notebook_path")
+	case "Read":
+		call.Tool = action.ReadFile
+		return call, input.need("file_path")
+	case "Grep":
+		// Its other modes, the default among them, show only names and counts.
+		if input.text("output_mode") == "content" && call.Path != "" {
+			call.Tool = action.Search
+			return call, nil
+		}
+	case "Bash", "Monitor":
+		return action.Call{Tool: action.Shell, Text: input.text("command")}, nil
+	case "PowerShell":
+		return action.Call{Tool: action.PowerShell, Text: input.text("command")}, nil
+	}
+	return action.Call{}, nil
+}
+
+func stringReplacement(edit object) action.Replacement {
+	return action.Replacement{Old: edit.text("old_string"), New: edit.text("new_string"), All: edit.get("replace_all").Bool()}
+}
+
+func replacements(list gjson.Result, read func(edit object) action.Replacement) []action.Replacement {
+	var found []action.Replacement
+	for _, edit := range list.Array() {
+		found = append(found, read(members(edit)))
+	}
+	return found
+}
+
+func encodeClaude(event harness.Event, reply harness.Reply) []byte {
+	// Without this Claude Code repeats the prompt under the answer.
+	return encodeClaudeStyle(event, reply, output(nil).text("hookEventName", event.Name).raw("suppressOriginalPrompt", []byte("true")))
+}

@@ -1,0 +1,65 @@
+package adapters
+
+import "worldmodel/internal/harness"
+
+// decodeClaudeStyle reads what Claude Code's payloads, and those of Codex that follow them, have in common.
+func decodeClaudeStyle(payload string) (object, harness.Event, error) {
+	fields, name, err := open(payload, "hook_event_name")
+	event := harness.Event{
+		Name: name, Session: fields.text("session_id"), Agent: fields.text("agent_id"), Dir: fields.text("cwd"),
+		ToolName: fields.text("tool_name"), CallID: fields.text("tool_use_id"),
+	}
+	switch name {
+	case "SessionStart":
+		event.Kind = startKind(fields.text("source"))
+	case "SubagentStart":
+		event.Kind = harness.Start
+	case "UserPromptSubmit":
+		event.Kind, event.Text = harness.Prompt, fields.text("prompt")
+	case "PreToolUse":
+		event.Kind = harness.BeforeTool
+	case "PostToolUse", "PostToolUseFailure":
+		event.Kind, event.Failed = harness.AfterTool, name == "PostToolUseFailure"
+	case "Stop": // text for the model here would force another model call
+		event.Kind = harness.TurnEnd
+		return fields, event, err
+	case "SessionEnd":
+		event.Kind = harness.End
+		return fields, event, err
+	default:
+		return fields, event, err
+	}
+	event.Carries, event.Shows = true, true
+	return fields, event, err
+}
+
+func startKind(source string) harness.Kind {
+	switch source {
+	case "compact":
+		return harness.Compacted
+	case "resume":
+		return harness.Resume
+	}
+	return harness.Start
+}
+
+// encodeClaudeStyle writes no key that it does not need: one that Codex does not know makes it ignore a denial.
+func encodeClaudeStyle(event harness.Event, reply harness.Reply, withAnswer output) []byte {
+	if reply.Answer != "" && event.Kind == harness.Prompt {
+		return output(nil).text("decision", "block").text("reason", reply.Answer).raw("hookSpecificOutput", withAnswer)
+	}
+	var specific, whole output
+	if reply.Decision != harness.NoObjection && event.Kind == harness.BeforeTool {
+		specific = specific.text("permissionDecision", string(reply.Decision)).text("permissionDecisionReason", reply.Reason)
+	}
+	if event.Carries {
+		specific = specific.text("additionalContext", reply.Context)
+	}
+	if len(specific) > 0 {
+		whole = whole.raw("hookSpecificOutput", specific.text("hookEventName", event.Name))
+	}
+	if event.Shows {
+		whole = whole.text("systemMessage", reply.Notice)
+	}
+	return whole
+}
