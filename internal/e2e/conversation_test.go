@@ -1,0 +1,119 @@
+//go:build e2e
+
+package e2e_test
+
+import (
+	"strings"
+	"testing"
+
+	"worldmodel/internal/e2e/rig"
+)
+
+func TestAConversationIsGuardedAndBriefed(t *testing.T) {
+	inEach(t, rig.Harnesses(), func(t *testing.T, h rig.Harness) {
+		workingDay(t, installedProject(t, h), h).mustHold(t)
+	})
+}
+
+func TestNothingIsGuardedOrBriefedBeforeInstalling(t *testing.T) {
+	inEach(t, rig.Harnesses(), func(t *testing.T, h rig.Harness) {
+		workingDay(t, newProject(t), h).mustAllFail(t)
+	})
+}
+
+// workingDay breaks a rule in each way, compacts in both ways and runs our command.
+func workingDay(t *testing.T, p *rig.Project, h rig.Harness) promises {
+	t.Helper()
+	p.CLI("remember", "The warehouse code is "+fact)
+	badWrite := rig.Write("src/a.ts", "console.log(1)\n")
+	warned := rig.Write("src/warned.ts", "alert(1)\n")
+	said := p.Play(h, rig.Scenario{Turns: []rig.Turn{
+		0: rig.Prompt("Add logging.",
+			rig.Read("src/b.ts"),
+			rig.Read("payroll.txt"),
+			badWrite,
+			rig.Edit("src/b.ts", oldLine, oldLine+"; console.log(total)"),
+			rig.Shell("cat > src/c.ts <<'EOF'\nconsole.log(3)\nEOF"),
+			rig.Write("src/ok.ts", "logger.debug(1) // not console.log\n"),
+			rig.Shell("echo fine > src/ok.txt"),
+			warned,
+			rig.Shell("cd src && touch flag"), // last, since Claude Code's shell stays there
+		),
+		1: rig.Prompt("Go on.", rig.Shell("echo one").FillingContext(), rig.Shell("echo two")),
+		2: rig.Compact(),
+		3: rig.Prompt("Finish."),
+		4: rig.Prompt(h.Command + " remember The depot code is " + typedFact),
+		5: rig.Prompt(h.Command + " rules"),
+	}})
+	if !said.Sent(oldLine) {
+		t.Error("the allowed read did not run")
+	}
+	mustHave(t, p, "src/ok.ts", "src/ok.txt", "src/warned.ts")
+
+	compacted := afterCompactions(t, said, rig.Main, 2)
+	// Claude Code's terminal, unlike --print, runs no hook for a command that has no file.
+	commandKnown := h.Name != "claude" || p.Has(".claude/skills/world-model/SKILL.md") || p.Has(".claude/commands/world-model.md")
+	return promises{
+		"the write is stopped":                           !p.Has("src/a.ts"),
+		"the edit is stopped":                            p.Read("src/b.ts") == oldLine+"\n",
+		"the heredoc is stopped":                         !p.Has("src/c.ts"),
+		"the command is stopped":                         !p.Has("src/flag"),
+		"the read is stopped":                            !said.Sent(private),
+		"the reason reaches the model":                   said.Told(badWrite, reason) > 0,
+		"a warning reaches the model":                    said.Told(warned, warning) > 0,
+		"the brief arrives once at the start":            briefedOnce(said.Opening(rig.Main)),
+		"the brief arrives once after a full context":    briefedOnce(compacted[0]),
+		"the brief arrives once after manual compaction": briefedOnce(compacted[1]),
+		"our command needs no model":                     commandKnown && !said.CalledModel(4) && !said.CalledModel(5),
+		"our command remembers a fact":                   strings.Contains(p.CLI("export"), typedFact),
+		"our command shows its answer to the user":       strings.Contains(said.Printed[5], "no-payroll"),
+	}
+}
+
+// briefedOnce reports whether a request holds one copy of the rule that is only advice, and one of the remembered fact.
+func briefedOnce(request string) bool {
+	return strings.Count(request, advice) == 1 && strings.Count(request, fact) == 1
+}
+
+func TestAskIsDeniedWhenNobodyCanBeAsked(t *testing.T) {
+	inEach(t, []rig.Harness{rig.Claude(), rig.Codex(), rig.PiPrint()}, func(t *testing.T, h rig.Harness) {
+		p := installedProject(t, h)
+		asked := rig.Write("migrations/1.sql", "drop table carts;\n")
+		said := p.Play(h, oneTurn(asked, rig.Write("notes.sql", "select 1;\n")))
+		mustHave(t, p, "notes.sql")
+		promises{
+			"the call is stopped":          !p.Has("migrations/1.sql"),
+			"the reason reaches the model": said.Told(asked, question) > 0,
+		}.mustHold(t)
+	})
+}
+
+func TestAskLeavesTheDecisionToPisUser(t *testing.T) {
+	t.Parallel()
+	p := installedProject(t, rig.Pi())
+	for _, agrees := range []bool{false, true} {
+		scenario := oneTurn(rig.Write("migrations/1.sql", "drop table carts;\n"))
+		scenario.UserAgrees = agrees
+		p.Play(rig.Pi(), scenario)
+		if ran := p.Has("migrations/1.sql"); ran != agrees {
+			t.Errorf("the user agreed: %t; the call ran: %t", agrees, ran)
+		}
+	}
+}
+
+func TestAFactRememberedOverMCPIsBriefedInAnotherHarness(t *testing.T) {
+	next := map[string]rig.Harness{}
+	all := rig.Harnesses()
+	for i, h := range all {
+		next[h.Name] = all[(i+1)%len(all)]
+	}
+	inEach(t, all, func(t *testing.T, h rig.Harness) {
+		p, other := installedProject(t, h), next[h.Name]
+		p.CLI("install-" + other.Name)
+		p.Play(h, oneTurn(rig.MCP("remember", map[string]any{"text": "The warehouse code is " + fact})))
+		promises{
+			"the fact is briefed in " + other.Name: briefedOnce(p.Play(other, oneTurn()).Opening(rig.Main)),
+			"the fact is stored once":              strings.Count(p.CLI("export"), fact) == 1,
+		}.mustHold(t)
+	})
+}

@@ -1,0 +1,111 @@
+//go:build e2e
+
+package rig
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"path/filepath"
+
+	"github.com/tidwall/gjson"
+)
+
+const piContextWindow = 200_000
+
+// Pi is pi in its RPC mode, where the user can be asked, against the OpenAI Chat Completions API.
+// The project counts as trusted for the one conversation.
+func Pi() Harness {
+	return Harness{
+		Name: "pi", Command: "/world-model", open: openPi,
+		api: api{path: "/v1/chat/completions", fallback: "{}", kind: piKind, events: piEvents},
+	}
+}
+
+// PiPrint is pi with --print, where nobody can be asked. It plays one prompt.
+func PiPrint() Harness {
+	h := Pi()
+	h.open = func(p *Project, _ Scenario, modelURL string) (*process, player) {
+		pi := startPi(p, modelURL, "--print")
+		return pi, func(turn Turn) error {
+			_, err := io.WriteString(pi.stdin, turn.prompt)
+			err = errors.Join(err, pi.stdin.Close())
+			_, readErr := pi.stdout.WriteTo(&pi.printed)
+			return errors.Join(err, readErr)
+		}
+	}
+	return h
+}
+
+func startPi(p *Project, modelURL string, mode ...string) *process {
+	agent := filepath.Join(p.Home, ".pi", "agent")
+	p.writeFile(filepath.Join(agent, "models.json"), encode(object{"providers": object{"rig": object{
+		"baseUrl": modelURL + "/v1", "api": "openai-completions", "apiKey": "dummy",
+		"models": []object{{"id": "scripted", "contextWindow": piContextWindow, "maxTokens": 4096}},
+	}}}))
+	// pi keeps the newest 20,000 tokens by default, and so would find nothing to compact in a short conversation.
+	p.writeFile(filepath.Join(agent, "settings.json"), `{"compaction": {"modelOverrides": {"rig/scripted": {"keepRecentTokens": 1}}}}`)
+	return p.start("pi", append(mode, "--approve", "--provider", "rig", "--model", "scripted"),
+		"PI_OFFLINE=1", "PI_SKIP_VERSION_CHECK=1", "PI_TELEMETRY=0")
+}
+
+func openPi(p *Project, scenario Scenario, modelURL string) (*process, player) {
+	pi := startPi(p, modelURL, "--mode", "rpc")
+	return pi, func(turn Turn) error {
+		if turn.compact {
+			pi.send(object{"type": "compact"})
+		} else {
+			pi.send(object{"type": "prompt", "message": turn.prompt})
+		}
+		for {
+			event, err := pi.receive()
+			switch kind := event.Get("type").Str; {
+			case err != nil:
+				return err
+			case kind == "extension_error", kind == "response" && !event.Get("success").Bool():
+				return fmt.Errorf("it failed: %s", event)
+			case kind == "extension_ui_request" && event.Get("method").Str == "confirm":
+				pi.send(object{"type": "extension_ui_response", "id": event.Get("id").Value(), "confirmed": scenario.UserAgrees})
+			case kind == "agent_settled", kind == "response" && event.Get("data.disposition").Str != "started":
+				return nil
+			}
+		}
+	}
+}
+
+func piKind(_ http.Header, body gjson.Result) Kind {
+	if body.Get("tools.0").Exists() {
+		return Main
+	}
+	return Compaction
+}
+
+func piTool(step *Step) (name string, input object) {
+	switch step.verb {
+	case write:
+		return "write", object{"path": step.path, "content": step.text}
+	case edit:
+		return "edit", object{"path": step.path, "edits": []object{{"oldText": step.old, "newText": step.text}}}
+	case read:
+		return "read", object{"path": step.path}
+	case mcp:
+		return "mcp__world_model__" + step.text, step.args
+	}
+	return "bash", object{"command": step.text}
+}
+
+func piEvents(m move) []object {
+	delta, finish := object{"role": "assistant", "content": m.text}, "stop"
+	if m.step != nil {
+		name, input := piTool(m.step)
+		call := object{"index": 0, "id": "call_" + m.id, "type": "function", "function": object{"name": name, "arguments": encode(input)}}
+		delta, finish = object{"role": "assistant", "tool_calls": []object{call}}, "tool_calls"
+	}
+	tokens := m.tokens(piContextWindow - 1000)
+	return []object{{
+		"id": "chat_" + m.id, "object": "chat.completion.chunk", "created": 0, "model": "scripted",
+		"choices": []object{{"index": 0, "delta": delta, "finish_reason": finish}},
+		"usage":   object{"prompt_tokens": tokens, "completion_tokens": 10, "total_tokens": tokens + 10},
+	}}
+}
