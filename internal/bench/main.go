@@ -1,0 +1,68 @@
+//go:build unix
+
+// Bench measures the whole hook process, in time against an empty Go program and in memory. `make bench` runs it.
+// It exits 1 if a target is missed, and 2 if it could not measure.
+package main
+
+import (
+	"errors"
+	"flag"
+	"fmt"
+	"os"
+)
+
+type options struct {
+	bin, empty              string
+	rules, memories, rounds int
+}
+
+var errMissed = errors.New("a target was missed")
+
+func main() {
+	var o options
+	flag.StringVar(&o.bin, "bin", "bin", "the `folder` of the built binaries")
+	flag.StringVar(&o.empty, "empty", "", "an empty Go `program`, built with the hook's flags")
+	flag.IntVar(&o.rules, "rules", 1000, "rules in the project")
+	flag.IntVar(&o.memories, "memories", 100_000, "memories in the store")
+	flag.IntVar(&o.rounds, "rounds", 200, "timed runs of each event")
+	launch := flag.Bool(launchFlag, false, "run the arguments as a program and report its peak memory (bench does this to itself)")
+	flag.Parse()
+
+	var err error
+	if *launch {
+		err = launchAndReport(flag.Args())
+	} else {
+		err = run(o)
+	}
+	if err != nil {
+		fmt.Fprintln(os.Stderr, "bench:", err)
+		if errors.Is(err, errMissed) {
+			os.Exit(1)
+		}
+		os.Exit(2)
+	}
+}
+
+func run(o options) (err error) {
+	if o.empty == "" {
+		return errors.New("-empty is not set; use `make bench`")
+	}
+	if o.rules < ruleKinds || o.memories < 0 || o.rounds < 1 {
+		return fmt.Errorf("give at least %d rules, 0 memories and 1 round", ruleKinds)
+	}
+	scratch, err := os.MkdirTemp("", "world-model-bench-")
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, os.RemoveAll(scratch)) }()
+
+	w, err := newWorkload(scratch, o)
+	if err != nil {
+		return err
+	}
+	floor, results, err := measure(w, o.rounds)
+	if err != nil {
+		return err
+	}
+	return report(os.Stdout, o, floor, results)
+}
