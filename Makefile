@@ -2,6 +2,11 @@ PREFIX ?= $(HOME)/.local
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
 GO_BUILD = go build -trimpath -ldflags '-s -w -X worldmodel/internal/version.Version=$(VERSION)'
 
+# Tools that the checks fetch are kept here, for every clone.
+TOOLS ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/world-model-dev
+HARNESSES ?= $(TOOLS)/harnesses
+LINT_VERSION = 2.15.0
+
 .PHONY: build install test lint e2e bench
 
 build:
@@ -16,4 +21,15 @@ test:
 
 lint:
 	go vet -tags e2e ./...
-	golangci-lint run
+	@export GOBIN="$(TOOLS)/bin" PATH="$(TOOLS)/bin:$$PATH"; \
+	golangci-lint version 2>/dev/null | grep -qF ' $(LINT_VERSION) ' || \
+		go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$(LINT_VERSION)
+	@PATH="$(TOOLS)/bin:$$PATH" golangci-lint run
+
+e2e: build
+	internal/e2e/install-harnesses.sh "$(HARNESSES)"
+	HARNESSES="$$(cd "$(HARNESSES)" && pwd)" go test -tags e2e -count=1 -timeout=20m ./internal/e2e $(ARGS)
+
+bench: build
+	CGO_ENABLED=0 $(GO_BUILD) -o .cache/bench/ ./internal/bench/...
+	.cache/bench/bench -empty .cache/bench/empty $(ARGS)
