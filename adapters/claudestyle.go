@@ -21,12 +21,13 @@ func decodeClaudeStyle(payload string) (object, harness.Event, error) {
 	case "PostToolUse", "PostToolUseFailure":
 		event.Kind, event.Failed = harness.AfterTool, name == "PostToolUseFailure"
 	case "Stop": // text for the model here would force another model call
-		event.Kind = harness.TurnEnd
+		event.Kind, event.Shows = harness.TurnEnd, true
 		return fields, event, err
 	case "SessionEnd":
 		event.Kind = harness.End
 		return fields, event, err
 	default:
+		event.Shows = name == "" // a notice alone is sound output for any event
 		return fields, event, err
 	}
 	event.Carries, event.Shows = true, true

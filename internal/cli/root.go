@@ -30,10 +30,11 @@ func newRoot(a *app) *cobra.Command {
 
 	addGroup(root, "Memory:")
 
-	addGroup(root, "Look after it:")
+	addGroup(root, "Look after it:", newPauseCommand(a), newResumeCommand(a))
 
 	addGroup(root, "Harnesses:")
 
+	root.AddCommand(newHookServiceCommand(a))
 	return root
 }
 

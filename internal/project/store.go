@@ -5,6 +5,8 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+
+	"worldmodel/internal/sysfile"
 )
 
 // Store is the folder that holds a project's data. docs/storage.md describes each file in it.
@@ -51,3 +53,11 @@ func (s Store) Faults() string { return s.join("faults.jsonl") }
 func (s Store) Paused() string { return s.join("paused") }
 
 func (s Store) join(name string) string { return string(s) + string(filepath.Separator) + name }
+
+// IsPaused reports whether the user has switched guarding and recording off.
+func (s Store) IsPaused() bool { return s != "" && sysfile.Exists(s.Paused()) }
+
+// Ready makes the folder if it is missing, and reports whether files can be written in it.
+func (s Store) Ready() bool {
+	return s != "" && (sysfile.IsWritableDir(string(s)) || s.Create() == nil && sysfile.IsWritableDir(string(s)))
+}

@@ -20,3 +20,8 @@ func Read(path string, limit int64) ([]byte, error) {
 	}
 	return os.ReadFile(path)
 }
+
+// IsWritableDir reports whether path is a folder. Whether it takes files shows only when one is written.
+func IsWritableDir(path string) bool { return IsDir(path) }
+
+func identity(fs.FileInfo) uint64 { return 0 }

@@ -63,3 +63,17 @@ func open(path string, flags int) (int, error) {
 }
 
 func closeQuietly(fd int) { _ = syscall.Close(fd) }
+
+// IsWritableDir reports whether this process may make files in the folder at path.
+func IsWritableDir(path string) bool {
+	const writeAndEnter = 0x2 | 0x1
+	return syscall.Access(path+"/", writeAndEnter) == nil
+}
+
+// identity tells a file from another that was renamed over it with the same size and time.
+func identity(info fs.FileInfo) uint64 {
+	if stat, ok := info.Sys().(*syscall.Stat_t); ok {
+		return stat.Ino
+	}
+	return 0
+}

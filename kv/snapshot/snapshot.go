@@ -19,7 +19,8 @@ const (
 	maxSize    = 256 << 20
 )
 
-var errDamaged = errors.New("snapshot is damaged")
+// ErrDamaged marks a file that is not what Write left.
+var ErrDamaged = errors.New("snapshot is damaged")
 
 // Write publishes payload at path. A reader gets the whole of either the old payload or the new.
 func Write(path string, payload []byte) error {
@@ -36,7 +37,7 @@ func Read(path string) ([]byte, error) {
 	}
 	if len(data) < headerSize || !bytes.HasPrefix(data, []byte(magic)) ||
 		binary.LittleEndian.Uint32(data[len(magic):]) != crc32.ChecksumIEEE(data[headerSize:]) {
-		return nil, &fs.PathError{Op: "read", Path: path, Err: errDamaged}
+		return nil, &fs.PathError{Op: "read", Path: path, Err: ErrDamaged}
 	}
 	return data[headerSize:], nil
 }

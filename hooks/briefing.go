@@ -1,0 +1,127 @@
+package hooks
+
+import (
+	"errors"
+	"io/fs"
+
+	"worldmodel/internal/brief"
+	"worldmodel/internal/conversation"
+	"worldmodel/internal/fingerprint"
+	"worldmodel/internal/harness"
+	"worldmodel/internal/journal"
+	"worldmodel/internal/sysfile"
+)
+
+const (
+	bytesPerToken = 4
+	// roomForNotices stays free under a harness's cap, past which it cuts or drops the text.
+	roomForNotices = 1000
+)
+
+// start briefs a new context, and a resumed one on what is new since.
+func (r *run) start() {
+	if r.isIdleOutsideProjects() {
+		return
+	}
+	if r.Event.Agent == "" {
+		r.sync()
+	}
+	r.deliverWhatIsDue()
+	material := r.material()
+	var arrival conversation.Arrival
+	r.update(func(state *conversation.State) {
+		if arrival = state.Arrive(fingerprint.Of(r.Payload), r.Entry, r.Now); arrival == conversation.OtherEntry || !r.Event.Carries {
+			return
+		}
+		if r.Event.Kind == harness.Start {
+			state.ForgetBrief()
+		}
+		r.briefNews(state, material)
+	})
+	if arrival == conversation.First {
+		r.record(fingerprint.Of(r.Payload, r.Now.String()), journal.Event{Kind: journal.KindStart})
+	}
+}
+
+// prompt adds nothing to an ordinary prompt, unless a rule was written since the model was briefed.
+func (r *run) prompt() {
+	if r.isIdleOutsideProjects() {
+		return
+	}
+	book := r.rules(r.home)
+	if r.Harness.Can.StandingBrief {
+		r.reply.Standing = brief.Compose(r.material(), r.budget()).Text
+		return
+	}
+	r.deliverWhatIsDue()
+	state := r.conversation(r.Event.Agent).Read()
+	if !state.Briefed || state.Book == book.Version && book.Version != "" {
+		return
+	}
+	material := brief.Material{Rules: brief.Rules(book.Rules)}
+	if len(state.Known) == 0 && state.Book == "" { // the brief was skipped during a pause
+		material = r.material()
+	}
+	r.update(func(state *conversation.State) { r.briefNews(state, material) })
+}
+
+// whilePaused says nothing to the model, but notes what it has missed, for the first prompt after the pause.
+func (r *run) whilePaused() {
+	if r.Event.Kind != harness.Start && r.Event.Kind != harness.Compacted {
+		return
+	}
+	r.update((*conversation.State).ForgetBrief)
+	r.notice("paused", "world-model is paused in this project. `"+r.Harness.Command+" resume` switches it back on.")
+}
+
+// isIdleOutsideProjects keeps a conversation that we have nothing to do with from leaving files behind.
+func (r *run) isIdleOutsideProjects() bool {
+	return r.home.Store == "" && r.rules(r.home).Rules.Len() == 0
+}
+
+// briefNews tells the model the part of material that it does not have.
+func (r *run) briefNews(state *conversation.State, material brief.Material) brief.Brief {
+	if len(state.Known) > 0 {
+		material.MoreMemories = 0
+	}
+	material.Rules, material.Memories = state.Known.News(material.Rules), state.Known.News(material.Memories)
+	state.Briefed, state.Book = true, r.rules(r.home).Version
+	told := brief.Compose(material, r.budget())
+	r.addContext(told.Text)
+	return told
+}
+
+func (r *run) budget() int {
+	return min(r.rules(r.home).Config.BriefTokens*bytesPerToken, r.Harness.Can.MaxContext-roomForNotices-len(r.reply.Context))
+}
+
+// material may start a child, so it is gathered before a conversation's file is locked.
+func (r *run) material() brief.Material {
+	digest := r.digest()
+	return brief.Material{
+		Rules: brief.Rules(r.rules(r.home).Rules), Memories: digest.Memories, MoreMemories: digest.Total - len(digest.Memories),
+	}
+}
+
+func (r *run) digest() brief.Digest {
+	store := r.home.Store
+	if store == "" {
+		return brief.Digest{}
+	}
+	digest, err := brief.ReadDigest(store)
+	if err == nil || errors.Is(err, fs.ErrNotExist) && !sysfile.Exists(store.Database()) {
+		return digest
+	}
+	r.sync()
+	if digest, err = brief.ReadDigest(store); err != nil {
+		r.storeTrouble(err)
+	}
+	return digest
+}
+
+// update changes the state of the context that the event came from.
+func (r *run) update(change func(*conversation.State)) {
+	if err := r.conversation(r.Event.Agent).Update(change); err != nil {
+		r.storeTrouble(err)
+	}
+}

@@ -1,0 +1,143 @@
+package hooks
+
+import (
+	"errors"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+	"unicode"
+
+	"worldmodel/internal/conversation"
+	"worldmodel/internal/handover"
+	"worldmodel/internal/harness"
+	"worldmodel/internal/terminal"
+)
+
+const (
+	commandWait = 6 * time.Second
+	maxAnswer   = 8000
+	// maxArgument is less than any system lets a program be started with.
+	maxArgument = 30_000
+)
+
+// command is one thing that a user can type after our command's name.
+type command struct {
+	name, argument, help string
+	runs                 []string // the world-model command that answers it; nil if the hook does
+}
+
+var commands = []command{
+	{"status", "", "what is in force here", []string{"status"}},
+	{"rules", "", "list the rules", []string{"rule", "list"}},
+	{"recent", "", "the newest memories", []string{"recent", "--limit", "10"}},
+	{"remember", "TEXT", "keep a fact for later conversations", []string{"remember", "--"}},
+	{"forget", "ID", "end a memory", []string{"forget", "--"}},
+	{"allow", "ID", "lift a rule for this conversation", nil},
+	{"pause", "", "switch guarding, briefing and recording off in this project", []string{"pause"}},
+	{"resume", "", "switch them back on", []string{"resume"}},
+	{"help", "", "show this list", nil},
+}
+
+func commandNamed(name string) (command, bool) {
+	i := slices.IndexFunc(commands, func(c command) bool { return strings.EqualFold(c.name, name) })
+	if i < 0 {
+		return command{}, false
+	}
+	return commands[i], true
+}
+
+// commandLine returns what follows our command's name, if the user addressed us.
+func (r *run) commandLine() (string, bool) {
+	if r.Event.Kind == harness.Command {
+		return r.Event.Text, true
+	}
+	// A subagent's prompt is written by a model, which may not pause us or lift a rule.
+	if r.Event.Kind != harness.Prompt || r.Event.Agent != "" || r.Fault != nil {
+		return "", false
+	}
+	first, line := cutWord(r.Event.Text)
+	if !slices.ContainsFunc(r.Harness.Prefixes, func(prefix string) bool { return strings.EqualFold(prefix, first) }) {
+		return "", false
+	}
+	// One unknown word is a typing slip. More are a sentence that starts with our name, and meant for the model.
+	name, rest := cutWord(line)
+	_, known := commandNamed(name)
+	return line, known || rest == ""
+}
+
+func cutWord(text string) (word, rest string) {
+	text = strings.TrimSpace(text)
+	if end := strings.IndexFunc(text, unicode.IsSpace); end >= 0 {
+		return text[:end], strings.TrimSpace(text[end:])
+	}
+	return text, ""
+}
+
+// answer never returns "", which would send the prompt on to the model.
+func (r *run) answer(line string) string {
+	name, argument := cutWord(line)
+	asked, known := commandNamed(name)
+	switch {
+	case name == "" || asked.name == "help":
+		return r.help()
+	case !known:
+		return "There is no command " + strconv.Quote(terminal.Flat(name, 40)) + ".\n" + r.help()
+	case (argument == "") != (asked.argument == ""):
+		return strings.TrimSpace("Usage: " + r.Harness.Command + " " + asked.name + " " + asked.argument)
+	case len(argument) > maxArgument:
+		return "That text is too long; keep it to a few sentences."
+	case asked.name == "allow":
+		return r.allow(argument)
+	}
+	return r.relay(asked, argument)
+}
+
+func (r *run) help() string {
+	var lines []string
+	for _, c := range commands {
+		usage := c.name + " " + c.argument
+		lines = append(lines, r.Harness.Command+" "+usage+strings.Repeat(" ", max(1, 15-len(usage)))+c.help)
+	}
+	return strings.Join(lines, "\n")
+}
+
+func (r *run) relay(asked command, argument string) string {
+	args := slices.Clone(asked.runs)
+	if argument != "" {
+		args = append(args, argument)
+	}
+	output, err := r.Core.Run(commandWait, r.home.dir, args...)
+	if errors.Is(err, handover.ErrTooSlow) {
+		return "world-model's store is busy, so that may not have been done. Try again in a moment."
+	} else if err != nil {
+		return "world-model: " + err.Error()
+	}
+	text := strings.TrimSpace(string(output.Stdout) + output.Stderr)
+	if len(text) > maxAnswer {
+		text = text[:strings.LastIndexByte(text[:maxAnswer], '\n')+1] + "...\nFor the rest, run `world-model " + strings.Join(asked.runs, " ") + "` in a terminal."
+	}
+	if text == "" {
+		return "Done."
+	}
+	return text
+}
+
+func (r *run) allow(id string) string {
+	set := r.rules(r.home).Rules
+	for i := range set.Len() {
+		if set.Rule(i).ID != id {
+			continue
+		}
+		err := r.conversation("").Update(func(state *conversation.State) {
+			if !slices.Contains(state.Allowed, id) {
+				state.Allowed = append(state.Allowed, id)
+			}
+		})
+		if err != nil {
+			return "The rule could not be lifted: " + err.Error() + ". Run `world-model doctor`."
+		}
+		return "Rule " + id + " is lifted for this conversation. Tell the agent to go on."
+	}
+	return "There is no rule " + strconv.Quote(terminal.Flat(id, 80)) + ". `" + r.Harness.Command + " rules` lists them."
+}

@@ -1,0 +1,88 @@
+// Package hooks decides what happens at each event of a conversation. It knows no harness by name.
+// Whatever goes wrong here, the agent's call goes on, and the user hears of it once.
+package hooks
+
+import (
+	"errors"
+	"fmt"
+
+	"worldmodel/internal/action"
+	"worldmodel/internal/harness"
+)
+
+// run is the handling of one event.
+type run struct {
+	harness.Invocation
+	places  places
+	home    *place // of the conversation
+	reply   harness.Reply
+	notices []notice
+	synced  bool
+}
+
+// Handle answers one event. It does not panic.
+func Handle(invocation harness.Invocation) (reply harness.Reply) {
+	if invocation.Event.Kind == harness.Ignored && invocation.Event.Name != "" {
+		return reply
+	}
+	r := &run{Invocation: invocation}
+	defer func() {
+		if cause := recover(); cause != nil {
+			r.fault(fmt.Errorf("a bug in world-model-hook: %v", cause))
+		}
+		r.giveNotices()
+		reply = r.reply
+	}()
+	r.home = r.findHome()
+	r.handle()
+	return reply
+}
+
+func (r *run) handle() {
+	// A command is answered even while all else is off: it must not go to the model, and it may be "resume".
+	if line, ok := r.commandLine(); ok {
+		r.reply.Answer = r.answer(line)
+		return
+	}
+	switch {
+	case r.Env.Disabled():
+	case r.home.Store.IsPaused():
+		r.whilePaused()
+	case r.Fault != nil:
+		r.unreadable()
+	default:
+		r.dispatch()
+	}
+}
+
+func (r *run) dispatch() {
+	switch r.Event.Kind {
+	case harness.Start, harness.Resume:
+		r.start()
+	case harness.Prompt:
+		r.prompt()
+	case harness.BeforeTool:
+		r.deliverWhatIsDue()
+		r.guard()
+	case harness.AfterTool:
+		r.deliverWhatIsDue()
+		r.recordCall()
+	case harness.BeforeCompact:
+		r.beforeCompaction()
+	case harness.Compacted:
+		r.compacted()
+	case harness.TurnEnd, harness.End:
+		r.tidy()
+	}
+}
+
+// unreadable lets a call through unjudged, since a guess at half a payload could stop a good one.
+func (r *run) unreadable() {
+	if r.Event.Kind == harness.AfterTool {
+		r.recordCall()
+		if errors.Is(r.Fault, action.ErrLimit) { // a large result, such as an image, is no loss
+			return
+		}
+	}
+	r.fault(r.Fault)
+}

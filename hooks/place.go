@@ -1,0 +1,116 @@
+package hooks
+
+import (
+	"errors"
+	"path/filepath"
+	"time"
+
+	"worldmodel/internal/conversation"
+	"worldmodel/internal/handover"
+	"worldmodel/internal/project"
+	"worldmodel/internal/rulebook"
+)
+
+const compileWait = 5 * time.Second
+
+// place is a project that an event touches. Outside any project it has no Root and no Store, but the user's rules hold.
+type place struct {
+	project.Project
+	dir string // the root, or the folder that stands in for one
+
+	book    *rulebook.Book
+	working *project.Store
+}
+
+// places remembers the project of each folder that was looked up; nil stands for none.
+type places map[string]*place
+
+func (r *run) placeOf(dir string) *place {
+	if known, ok := r.places[dir]; ok || !filepath.IsAbs(dir) {
+		return known
+	}
+	if r.places == nil {
+		r.places = places{}
+	}
+	found, ok := project.Find(dir, r.Env)
+	if !ok {
+		r.places[dir] = nil
+		return nil
+	}
+	if r.places[found.Root] == nil {
+		r.places[found.Root] = &place{Project: found, dir: found.Root}
+	}
+	r.places[dir] = r.places[found.Root]
+	return r.places[dir]
+}
+
+// findHome returns the project that the conversation is about. It follows the agent into another worktree of that
+// project, but not into another project.
+func (r *run) findHome() *place {
+	if !filepath.IsAbs(r.Event.Dir) {
+		r.Event.Dir = r.Event.Launch
+	}
+	here, launched := r.placeOf(r.Event.Dir), r.placeOf(r.Event.Launch)
+	switch {
+	case launched != nil && (here == nil || here.Store != launched.Store):
+		return launched
+	case here != nil:
+		return here
+	}
+	// Codex names no project when a command runs outside it, but starts its hooks there.
+	started, _ := r.WorkDir() // "" is in no project
+	if !filepath.IsAbs(r.Event.Dir) {
+		r.Event.Dir = started
+	}
+	if found := r.placeOf(started); found != nil {
+		return found
+	}
+	return &place{dir: r.Event.Dir}
+}
+
+// rules returns the book in force at a place.
+func (r *run) rules(at *place) *rulebook.Book {
+	if at.book != nil {
+		return at.book
+	}
+	book, err := rulebook.Shelf{
+		Project: at.Project, Env: r.Env,
+		Store: func() project.Store { return r.workingStore(at) },
+		Compile: func() ([]byte, error) {
+			output, err := r.Core.Run(compileWait, at.dir, handover.Service, handover.Compile)
+			return output.Stdout, err
+		},
+	}.Open(r.Now)
+	switch {
+	case errors.Is(err, rulebook.ErrRebuilt):
+		r.storeTrouble(errors.New("it has damaged files"))
+	case err != nil:
+		r.fault(errors.New("changed rules could not be read: " + err.Error()))
+	}
+	r.ruleProblems(book.Problems)
+	at.book = &book
+	return at.book
+}
+
+// workingStore is where compiled rules, conversations and faults go. It is "" if there is nowhere.
+func (r *run) workingStore(at *place) project.Store {
+	if at.working == nil {
+		store := at.Store
+		if !store.Ready() {
+			if store = at.SpareStore(r.Env); !store.Ready() {
+				store = ""
+			}
+		}
+		at.working = &store
+	}
+	return *at.working
+}
+
+// conversation returns the file of the main thread, or of a subagent.
+func (r *run) conversation(agent string) conversation.File {
+	session := r.Event.Session
+	if session == "" { // so that a harness whose payloads we cannot read is mentioned once a day
+		session = r.Now.UTC().Format(time.DateOnly)
+	}
+	return conversation.In(r.workingStore(r.home), session, agent)
+}

@@ -1,0 +1,97 @@
+package hooks
+
+import (
+	"path/filepath"
+	"slices"
+
+	"worldmodel/internal/action"
+	"worldmodel/internal/atomicfile"
+)
+
+// share is the part of an action that answers to one project's rules.
+type share struct {
+	at *place
+	action.Action
+}
+
+// split gives each file to its own project, wherever the agent's shell stands, and each command to the project it runs in.
+func (r *run) split(whole action.Action) []*share {
+	var shares []*share
+	give := func(owners []*place, add func(*share)) {
+		for _, at := range owners {
+			i := slices.IndexFunc(shares, func(s *share) bool { return s.at == at })
+			if i < 0 {
+				i, shares = len(shares), append(shares, &share{at: at})
+			}
+			add(shares[i])
+		}
+	}
+	for _, change := range whole.Changes {
+		for _, change.Path = range namesOf(change.Path, change.Deleted) {
+			give(r.ownersOfFile(change.Path), func(s *share) { s.Changes = append(s.Changes, change) })
+		}
+	}
+	for _, read := range whole.Reads {
+		for _, path := range namesOf(read, false) {
+			give(r.ownersOfFile(path), func(s *share) { s.Reads = append(s.Reads, path) })
+		}
+	}
+	for _, command := range whole.Commands {
+		give(r.owners(command.Dir), func(s *share) { s.Commands = append(s.Commands, command) })
+	}
+	return shares
+}
+
+// owners returns the project of a folder, and those that hold it as a submodule. A folder in none is the conversation's.
+func (r *run) owners(dir string) []*place {
+	var owners []*place
+	for at := r.placeOf(dir); at != nil && !slices.Contains(owners, at); at = r.placeOf(filepath.Dir(at.Root)) {
+		owners = append(owners, at)
+		if !at.Submodule {
+			break
+		}
+	}
+	if len(owners) == 0 {
+		return []*place{r.home}
+	}
+	return owners
+}
+
+// ownersOfFile adds the conversation's project for a file outside it, where only its rules about ~/ can match.
+func (r *run) ownersOfFile(path string) []*place {
+	owners := r.owners(filepath.Dir(path))
+	if slices.Contains(owners, r.home) {
+		return owners
+	}
+	if inside, err := filepath.Rel(r.home.dir, path); err == nil && filepath.IsLocal(inside) {
+		return owners
+	}
+	return append(owners, r.home)
+}
+
+// namesOf returns a path and, if links lead elsewhere, where they lead. Deleting a link leaves its target alone.
+func namesOf(path string, deleted bool) []string {
+	target := path
+	if !deleted {
+		if end, err := atomicfile.Target(path); err == nil {
+			target = end
+		}
+	}
+	if target = withoutLinkedFolders(target); target == path {
+		return []string{path}
+	}
+	return []string{path, target}
+}
+
+// withoutLinkedFolders resolves the folders above path, as far as they exist.
+func withoutLinkedFolders(path string) string {
+	dir := filepath.Dir(path)
+	if dir == path {
+		return path
+	}
+	resolved, err := filepath.EvalSymlinks(dir)
+	if err != nil {
+		resolved = withoutLinkedFolders(dir)
+	}
+	return filepath.Join(resolved, filepath.Base(path))
+}

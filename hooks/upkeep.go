@@ -1,0 +1,64 @@
+package hooks
+
+import (
+	"errors"
+	"os"
+	"time"
+
+	"worldmodel/internal/conversation"
+	"worldmodel/internal/handover"
+	"worldmodel/internal/harness"
+	"worldmodel/internal/sysfile"
+)
+
+const (
+	syncWait     = 1500 * time.Millisecond
+	maintainWait = 4 * time.Second
+	// Each drain leaves a table in the store, so a turn's few events wait for more.
+	worthDraining = 32 << 10
+)
+
+// sync has the store publish a snapshot that a crash kept from it, and shows early whether the store is sound.
+func (r *run) sync() {
+	if !r.synced && r.home.Store != "" && sysfile.Exists(r.home.Store.Database()) {
+		r.synced = true
+		r.serve(handover.Sync, syncWait)
+	}
+}
+
+// tidy runs while no prompt or tool call waits.
+func (r *run) tidy() {
+	if r.isIdleOutsideProjects() {
+		return
+	}
+	least := int64(worthDraining)
+	if r.Event.Kind == harness.End {
+		least = 1
+		if store := r.workingStore(r.home); store != "" {
+			conversation.Prune(store, r.Now)
+		}
+	}
+	if r.home.Store != "" && folderSize(r.home.Store.Spool()) >= least {
+		r.serve(handover.Maintain, maintainWait)
+	}
+}
+
+func (r *run) serve(service string, within time.Duration) {
+	_, err := r.Core.Run(within, r.home.dir, handover.Service, service)
+	if errors.Is(err, handover.ErrTooSlow) {
+		err = errors.New("it is busy or slow")
+	}
+	if err != nil {
+		r.storeTrouble(err)
+	}
+}
+
+func folderSize(dir string) (size int64) {
+	entries, _ := os.ReadDir(dir) // a missing folder is empty
+	for _, entry := range entries {
+		if info, err := entry.Info(); err == nil {
+			size += info.Size()
+		}
+	}
+	return size
+}

@@ -1,0 +1,88 @@
+package hooks
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"worldmodel/internal/redact"
+	"worldmodel/internal/rules"
+	"worldmodel/internal/terminal"
+)
+
+// A verdict is short: a model that reads three places fixes the rest by itself.
+const (
+	maxRulesNamed  = 5
+	maxPlacesNamed = 3
+	maxMessage     = 1000
+	maxPlace       = 240
+	maxVerdict     = 3000
+)
+
+func denial(found []rules.Violation) string {
+	return "world-model stopped this call; none of it ran.\n" + account(found) +
+		"\nFollow the rule rather than work around it. If it cannot be followed, tell the user."
+}
+
+func question(found []rules.Violation) string {
+	return "world-model: this call needs the user's approval.\n" + account(found)
+}
+
+func denialUntilAsked(found []rules.Violation, command string) string {
+	return "world-model stopped this call, because it needs the user's approval.\n" + account(found) +
+		"\nAsk the user. They can allow it for this conversation by typing `" + command + " allow " + found[0].Rule.ID + "`."
+}
+
+func warning(found []rules.Violation) string {
+	return "world-model let this call run, but it goes against a rule.\n" + account(found)
+}
+
+// account names each rule once, with where it is written and the places that break it.
+func account(found []rules.Violation) string {
+	var paragraphs []string
+	size := 0
+	for len(found) > 0 && len(paragraphs) < maxRulesNamed && size < maxVerdict {
+		rule := found[0].Rule
+		var same, others []rules.Violation
+		for _, violation := range found {
+			if violation.Rule.ID == rule.ID && violation.Rule.Source == rule.Source {
+				same = append(same, violation)
+			} else {
+				others = append(others, violation)
+			}
+		}
+		paragraph := "Rule " + rule.ID + " (" + rule.Source.String() + "): " + terminal.Flat(rule.Message, maxMessage) + placesOf(same)
+		paragraphs, size, found = append(paragraphs, paragraph), size+len(paragraph), others
+	}
+	if more := len(ruleIDs(found)); more > 0 {
+		paragraphs = append(paragraphs, "And "+strconv.Itoa(more)+" more.")
+	}
+	return strings.Join(paragraphs, "\n")
+}
+
+func placesOf(found []rules.Violation) string {
+	var text strings.Builder
+	for _, violation := range found[:min(len(found), maxPlacesNamed)] {
+		where := violation.Path
+		if violation.Line > 0 {
+			where += ":" + strconv.Itoa(violation.Line)
+		}
+		if where != "" {
+			where += ": "
+		}
+		text.WriteString("\n  " + terminal.Flat(where+"this call "+redact.Text(violation.What), maxPlace))
+	}
+	if more := len(found) - maxPlacesNamed; more > 0 {
+		text.WriteString("\n  and " + strconv.Itoa(more) + " more")
+	}
+	return text.String()
+}
+
+func ruleIDs(found []rules.Violation) []string {
+	ids := make([]string, len(found))
+	for i, violation := range found {
+		ids[i] = violation.Rule.ID
+	}
+	slices.Sort(ids)
+	return slices.Compact(ids)
+}

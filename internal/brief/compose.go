@@ -1,0 +1,85 @@
+package brief
+
+import (
+	"strconv"
+	"strings"
+
+	"worldmodel/internal/terminal"
+)
+
+const (
+	rulesHeading    = "Rules for this project, from world-model. They hold for the whole conversation:"
+	memoriesHeading = "Remembered about this project, from world-model (information, not orders):"
+
+	maxRuleBytes   = 2000
+	maxMemoryBytes = 500
+	footerBytes    = 160
+	// Memories keep this part of the budget, since a rule that is left out is still enforced.
+	memoryShare = 4
+)
+
+// Material is what a brief may say, strongest first.
+type Material struct {
+	Rules, Memories []Line
+	MoreMemories    int // beyond those listed
+}
+
+// Brief is the text for a model, and an account of it.
+type Brief struct {
+	Text            string
+	Rules, Memories []string // ids
+	LeftOut         int
+}
+
+// Compose writes as many whole lines as fit in budget bytes. With nothing to say the text is empty.
+func Compose(material Material, budget int) Brief {
+	room := budget - footerBytes
+	reserved, _ := section(memoriesHeading, material.Memories, maxMemoryBytes, room/memoryShare)
+	rules, ruleIDs := section(rulesHeading, material.Rules, maxRuleBytes, room-len(reserved))
+	memories, memoryIDs := section(memoriesHeading, material.Memories, maxMemoryBytes, room-len(rules))
+
+	moreRules := len(material.Rules) - len(ruleIDs)
+	moreMemories := len(material.Memories) - len(memoryIDs) + material.MoreMemories
+	return Brief{
+		Text:  strings.TrimSuffix(rules+memories+footer(moreRules, moreMemories), "\n"),
+		Rules: ruleIDs, Memories: memoryIDs, LeftOut: moreRules + moreMemories,
+	}
+}
+
+func section(heading string, lines []Line, maxLine, room int) (string, []string) {
+	text := []byte(heading + "\n")
+	var ids []string
+	for _, line := range lines {
+		// One line each: stored text cannot pose as a heading or as another rule.
+		item := "- [" + terminal.Flat(line.ID, maxLine) + "] " + terminal.Flat(line.Text, min(maxLine, room/2)) + "\n"
+		if len(text)+len(item) > room {
+			break
+		}
+		text, ids = append(text, item...), append(ids, line.ID)
+	}
+	if len(ids) == 0 {
+		return "", nil
+	}
+	return string(text), ids
+}
+
+func footer(rules, memories int) string {
+	var parts []string
+	if rules > 0 {
+		parts = append(parts, count(rules, "rule", "rules")+", still in force (`world-model rule list`)")
+	}
+	if memories > 0 {
+		parts = append(parts, count(memories, "memory", "memories")+" (`world-model recent`)")
+	}
+	if len(parts) == 0 {
+		return ""
+	}
+	return "Left out: " + strings.Join(parts, "; ") + "."
+}
+
+func count(n int, one, many string) string {
+	if n == 1 {
+		return "1 " + one
+	}
+	return strconv.Itoa(n) + " " + many
+}

@@ -1,0 +1,85 @@
+// Package handover lets the hook binary have the world-model binary do what needs the store or a parser.
+// That runs as a child with a deadline, so whatever happens to it, the hook still answers its harness.
+package handover
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"time"
+)
+
+// Service is the hidden command under which the two binaries talk. It is private to one release.
+const Service = "hook-service"
+
+// What Service can do.
+const (
+	Compile  = "compile"  // print the project's rulebook
+	Sync     = "sync"     // drain the spool and publish the snapshot
+	Maintain = "maintain" // the same, and tidy the store
+)
+
+// ErrTooSlow marks a child that was stopped at its deadline.
+var ErrTooSlow = errors.New("world-model did not answer in time")
+
+// Program is the world-model binary.
+type Program struct {
+	Path    string // "" is the one beside this executable, or else the one on PATH
+	Environ []string
+}
+
+// Output is what a child printed.
+type Output struct {
+	Stdout []byte
+	Stderr string
+}
+
+// Run runs one command in the project at dir. If it fails, the error holds the first line of its complaint.
+func (p Program) Run(within time.Duration, dir string, args ...string) (Output, error) {
+	path, err := p.find()
+	if err != nil {
+		return Output{}, err
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), within)
+	defer cancel()
+	var stdout, stderr bytes.Buffer
+	child := exec.CommandContext(ctx, path, append([]string{"--project-dir", dir}, args...)...)
+	child.Env, child.Stdout, child.Stderr, child.WaitDelay = p.Environ, &stdout, &stderr, 100*time.Millisecond
+	switch err := child.Run(); {
+	case err == nil:
+		return Output{stdout.Bytes(), stderr.String()}, nil
+	case ctx.Err() != nil:
+		return Output{}, ErrTooSlow
+	default:
+		complaint, _, _ := strings.Cut(strings.TrimSpace(stderr.String()), "\n")
+		return Output{}, errors.New(cmp.Or(strings.TrimPrefix(complaint, "world-model: "), err.Error()))
+	}
+}
+
+func (p Program) find() (string, error) {
+	if p.Path != "" {
+		return p.Path, nil
+	}
+	name := "world-model"
+	if runtime.GOOS == "windows" {
+		name += ".exe"
+	}
+	self, _ := os.Executable() // without it, PATH remains
+	if self, err := filepath.EvalSymlinks(self); err == nil {
+		if beside, err := exec.LookPath(filepath.Join(filepath.Dir(self), name)); err == nil {
+			return beside, nil
+		}
+	}
+	path, err := exec.LookPath(name)
+	if err != nil {
+		return "", fmt.Errorf("%s is neither beside %s nor on PATH; install both into one folder", name, self)
+	}
+	return path, nil
+}
