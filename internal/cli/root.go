@@ -26,7 +26,7 @@ func newRoot(a *app) *cobra.Command {
 
 	addGroup(root, "Get started:")
 
-	addGroup(root, "Rules:")
+	addGroup(root, "Rules:", newRuleCommand(a))
 
 	addGroup(root, "Memory:")
 

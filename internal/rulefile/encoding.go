@@ -103,13 +103,14 @@ func lineEnding(text string) string {
 	return "\n"
 }
 
-// asciiOnly spells a TOML basic string with escapes, which mean the same in every 8-bit encoding.
-func asciiOnly(text string) string {
+// inLatin1 spells a TOML basic string for a file that is not UTF-8. It escapes the characters below 0xc0 too, since
+// their bytes could join the one before them into UTF-8.
+func inLatin1(text string) string {
 	var out strings.Builder
 	for _, r := range text {
 		switch {
-		case r < utf8.RuneSelf:
-			out.WriteRune(r)
+		case r < utf8.RuneSelf, 0xc0 <= r && r <= 0xff:
+			out.WriteByte(byte(r))
 		case r <= 0xffff:
 			fmt.Fprintf(&out, `\u%04x`, r)
 		default:

@@ -7,8 +7,8 @@ import (
 
 // The TOML library recurses into lists, and repeats a table's name for each key in it. These keep it linear.
 const (
-	maxDepth     = 8
-	maxKeyLength = 200
+	maxDepth     = 4
+	maxKeyLength = 64
 )
 
 type blockKind int

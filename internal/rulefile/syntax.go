@@ -46,7 +46,7 @@ var (
 	smartQuote = regexp.MustCompile(`[=\[,]\s*[“”‘’„«]|^[^"']*["'][^"']*[“”‘’»][\s\],]*$`)
 	oddSpace   = regexp.MustCompile(`^[^"']*[\x{a0}\x{2000}-\x{200b}\x{202f}\x{3000}]`)
 	yamlKey    = regexp.MustCompile(`^[\s-]*[\w-]+\s*:`)
-	bareValue  = regexp.MustCompile(`^\s*[\w-]+\s*=[\s\[]*[^\s"'\[{#]`)
+	bareValue  = regexp.MustCompile(`^\s*[\w-]+\s*=[\s\[]*[^\s\d"'\[{#]`)
 )
 
 // explain turns the library's message about a line into a cause and a fix.
@@ -68,7 +68,7 @@ func explain(message, line string) string {
 		return `TOML sets a key with =, not a colon; write key = "value"`
 	case bareValue.MatchString(line):
 		return `this value has no quotes; write key = "value"`
-	case strings.Contains(message, "cannot contain newlines"), strings.Contains(message, "unexpected EOF"):
+	case strings.Contains(message, "cannot contain newlines"), strings.Contains(message, "unexpected EOF"), strings.Contains(message, "end of file"):
 		return "a string or a list is not closed; add the missing quote or bracket"
 	}
 	return "this is not valid TOML (" + terminal.Clip(message, maxCause/2) + "); correct the line"

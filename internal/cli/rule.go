@@ -1,0 +1,257 @@
+package cli
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"worldmodel/internal/project"
+	"worldmodel/internal/rulefile"
+	"worldmodel/internal/rules"
+	"worldmodel/internal/ruleview"
+	"worldmodel/internal/terminal"
+)
+
+// ruleJSON is a rule with the level that its keys come to.
+type ruleJSON struct {
+	rules.Rule
+	Level string `json:"level"`
+}
+
+func toRuleJSON(r rules.Rule) ruleJSON { return ruleJSON{r, ruleview.Level(r)} }
+
+func newRuleCommand(a *app) *cobra.Command {
+	cmd := newRuleListCommand(a)
+	cmd.Use, cmd.Aliases, cmd.Short = "rule", []string{"rules"}, "Add, list, show and remove rules"
+	cmd.Long = "Rules are kept in " + project.RulesPath + ", which you commit, and in a file of your own that applies in\n" +
+		"every project. With no command, this lists them."
+	cmd.SuggestionsMinimumDistance = 2
+	cmd.Args = func(cmd *cobra.Command, args []string) error {
+		if len(args) == 0 {
+			return nil
+		}
+		if meant := cmd.SuggestionsFor(args[0]); len(meant) > 0 {
+			return fmt.Errorf("unknown command %q; did you mean `%s %s`?", args[0], cmd.CommandPath(), meant[0])
+		}
+		return fmt.Errorf("unknown command %q; see `%s --help`", args[0], cmd.CommandPath())
+	}
+	cmd.AddCommand(newRuleAddCommand(a), newRuleListCommand(a), newRuleShowCommand(a), newRuleRemoveCommand(a))
+	return cmd
+}
+
+func newRuleListCommand(a *app) *cobra.Command {
+	var asJSON bool
+	cmd := &cobra.Command{
+		Use:        "list",
+		SuggestFor: []string{"ls"},
+		Short:      "List the rules that apply here",
+		Args:       cobra.NoArgs,
+		RunE: func(*cobra.Command, []string) error {
+			loaded, err := a.loadRuleFiles()
+			if err != nil {
+				return err
+			}
+			return a.printRules(ruleview.List, loaded.Rules(), loaded.Problems(), asJSON)
+		},
+	}
+	addJSONFlag(cmd, &asJSON)
+	return cmd
+}
+
+func newRuleShowCommand(a *app) *cobra.Command {
+	var asJSON bool
+	cmd := &cobra.Command{
+		Use:   "show ID",
+		Short: "Show one rule in full",
+		Args:  oneRuleID,
+		RunE: func(_ *cobra.Command, args []string) error {
+			loaded, err := a.loadRuleFiles()
+			if err != nil {
+				return err
+			}
+			found := slices.DeleteFunc(loaded.Rules(), func(r rules.Rule) bool { return r.ID != args[0] })
+			problems := slices.DeleteFunc(loaded.Problems(), func(p rulefile.Problem) bool { return p.Rule != "" && p.Rule != args[0] })
+			if len(found) == 0 {
+				a.printRuleProblems(problems)
+				return fmt.Errorf("no rule has the id %q; `world-model rule list` shows the ids", args[0])
+			}
+			return a.printRules(ruleview.Show, found, problems, asJSON)
+		},
+	}
+	addJSONFlag(cmd, &asJSON)
+	return cmd
+}
+
+func newRuleAddCommand(a *app) *cobra.Command {
+	var rule rules.Rule
+	var user, asJSON bool
+	cmd := &cobra.Command{
+		Use:   "add MESSAGE",
+		Short: "Add a rule",
+		Long: "Add a rule. MESSAGE is what the agent is told, so say what to do instead. A rule that forbids and requires\n" +
+			"nothing is advice, and is only briefed. Repeat a flag to give it several values.",
+		Example: `  world-model rule add "Use pnpm, not npm." --forbid-command npm
+  world-model rule add "Use logger.debug." --forbid console.log --paths 'src/**' --except '*.test.ts'
+  world-model rule add "Write a new migration." --forbid-write 'migrations/' --only existing --enforce ask
+  world-model rule add "Keep answers short." --user`,
+		Args: func(_ *cobra.Command, args []string) error {
+			if len(args) > 1 || len(args) == 1 && rule.Message != "" {
+				return errors.New("a rule has one message; put it and each pattern in quotes, and repeat a flag for each of its values")
+			}
+			return nil
+		},
+		RunE: func(_ *cobra.Command, args []string) error {
+			if len(args) == 1 {
+				rule.Message = args[0]
+			}
+			return a.addRule(rule, user, asJSON)
+		},
+	}
+	bindRuleFlags(cmd, &rule)
+	cmd.Flags().BoolVar(&user, "user", false, "add it to your own rules, which apply in every project")
+	addJSONFlag(cmd, &asJSON)
+	return cmd
+}
+
+func bindRuleFlags(cmd *cobra.Command, r *rules.Rule) {
+	flags := cmd.Flags()
+	flags.SortFlags = false
+	flags.StringVar(&r.ID, "id", "", "the rule's `name` (default: made from the message)")
+	flags.StringVar(&r.Message, "message", "", "the message, as a flag")
+	flags.StringArrayVar(&r.Forbid, "forbid", nil, "forbid adding this `code`")
+	flags.StringArrayVar(&r.ForbidRegex, "forbid-regex", nil, "forbid adding code that matches this RE2 `expression`")
+	flags.StringArrayVar(&r.ForbidImport, "forbid-import", nil, "forbid importing this `module`")
+	flags.StringArrayVar(&r.ForbidCommand, "forbid-command", nil, "forbid running this `command`")
+	flags.StringArrayVar(&r.Containing, "containing", nil, "forbid the command only if its arguments or input hold this `text`")
+	flags.StringArrayVar(&r.ForbidWrite, "forbid-write", nil, "forbid changing files that match this `glob`")
+	flags.StringArrayVar(&r.ForbidRead, "forbid-read", nil, "forbid reading files that match this `glob`")
+	flags.StringArrayVar(&r.Require, "require", nil, "require this `text` in the files of --paths")
+	flags.StringArrayVar(&r.Paths, "paths", nil, "apply only to files that match this `glob`")
+	flags.StringArrayVar(&r.Except, "except", nil, "do not apply to files that match this `glob`")
+	flags.StringVar(&r.In, "in", "", "`where` to look: code (default), or anywhere, which adds comments and strings")
+	flags.StringVar(&r.Only, "only", "", "forbid the write only for this `kind` of file: existing or new")
+	flags.StringVar((*string)(&r.Enforce), "enforce", "", "the `level`: block (default), ask or warn")
+}
+
+func (a *app) addRule(rule rules.Rule, user, asJSON bool) error {
+	place, err := a.rulesPlace(user)
+	if err != nil {
+		return err
+	}
+	rule, added, err := place.Add(rule)
+	switch {
+	case err != nil:
+		return err
+	case asJSON:
+		return a.printEscapedJSON(toRuleJSON(rule))
+	case !added:
+		fmt.Fprintf(a.stdout, "Already there: %s at %s\n", rule.ID, rule.Source)
+	case rule.IsAdvice():
+		fmt.Fprintf(a.stdout, "Added %s at %s\nIt is advice: the agent is told, and nothing is stopped. `world-model rule add --help` shows how to enforce a rule.\n", rule.ID, rule.Source)
+	default:
+		fmt.Fprintf(a.stdout, "Added %s (%s) at %s\n", rule.ID, rule.Level(), rule.Source)
+	}
+	return nil
+}
+
+func newRuleRemoveCommand(a *app) *cobra.Command {
+	var user, asJSON bool
+	cmd := &cobra.Command{
+		Use:        "remove ID",
+		SuggestFor: []string{"rm", "delete"},
+		Short:      "Remove a rule, and keep the rest of its file as it is",
+		Args:       oneRuleID,
+		RunE:       func(_ *cobra.Command, args []string) error { return a.removeRule(args[0], user, asJSON) },
+	}
+	cmd.Flags().BoolVar(&user, "user", false, "remove it from your own rules")
+	addJSONFlag(cmd, &asJSON)
+	return cmd
+}
+
+func (a *app) removeRule(id string, user, asJSON bool) error {
+	place, err := a.rulesPlace(user)
+	if err != nil {
+		return err
+	}
+	rule, err := place.Remove(id)
+	usersOwn := !user && slices.ContainsFunc(rulefile.Load(project.Project{}, a.env).Rules(), func(r rules.Rule) bool { return r.ID == id })
+	switch {
+	case errors.Is(err, rulefile.ErrNoRule) && usersOwn:
+		return fmt.Errorf("%w; it is one of your own rules, so add --user to remove it from every project", err)
+	case errors.Is(err, rulefile.ErrNoRule):
+		return fmt.Errorf("%w; `world-model rule list` shows the ids", err)
+	case err != nil:
+		return err
+	case usersOwn:
+		fmt.Fprintln(a.stderr, "One of your own rules has this id too, and still applies; add --user to remove that one.")
+	}
+	if asJSON {
+		return a.printEscapedJSON(toRuleJSON(rule))
+	}
+	fmt.Fprintf(a.stdout, "Removed %s from %s: %s\n", rule.ID, rule.Source.File, terminal.Line(strings.Join(strings.Fields(rule.Message), " ")))
+	return nil
+}
+
+func oneRuleID(cmd *cobra.Command, args []string) error {
+	if len(args) != 1 {
+		return fmt.Errorf("`%s` takes the id of one rule; `world-model rule list` shows the ids", cmd.CommandPath())
+	}
+	return nil
+}
+
+func (a *app) rulesPlace(user bool) (rulefile.Place, error) {
+	if user {
+		return rulefile.OfUser(a.env)
+	}
+	found, err := a.project()
+	if err != nil {
+		return rulefile.Place{}, fmt.Errorf("%w; for your own rules, add --user", err)
+	}
+	return rulefile.OfProject(found), nil
+}
+
+// loadRuleFiles reads only the user's rules outside a project.
+func (a *app) loadRuleFiles() (rulefile.Loaded, error) {
+	dir, err := a.dir()
+	if err != nil {
+		return rulefile.Loaded{}, err
+	}
+	found, _ := project.Find(dir, a.env)
+	return rulefile.Load(found, a.env), nil
+}
+
+func (a *app) printRules(asText func(io.Writer, []rules.Rule) error, all []rules.Rule, problems []rulefile.Problem, asJSON bool) error {
+	defer a.printRuleProblems(problems)
+	if !asJSON {
+		return asText(a.stdout, all)
+	}
+	listed := make([]ruleJSON, len(all))
+	for i, r := range all {
+		listed[i] = toRuleJSON(r)
+	}
+	return a.printEscapedJSON(struct {
+		Rules    []ruleJSON         `json:"rules"`
+		Problems []rulefile.Problem `json:"problems"`
+	}{listed, append([]rulefile.Problem{}, problems...)})
+}
+
+func (a *app) printRuleProblems(problems []rulefile.Problem) {
+	for _, problem := range problems {
+		fmt.Fprintln(a.stderr, problem)
+	}
+}
+
+// printEscapedJSON also escapes the control characters that JSON allows as they are.
+func (a *app) printEscapedJSON(value any) error {
+	var plain bytes.Buffer
+	if err := (&app{stdout: &plain}).printJSON(value); err != nil {
+		return err
+	}
+	_, err := io.WriteString(a.stdout, terminal.Escape(plain.String()))
+	return err
+}
