@@ -24,7 +24,7 @@ func newRoot(a *app) *cobra.Command {
 	})
 	root.PersistentFlags().StringVarP(&a.projectDir, "project-dir", "C", ".", "act as if started in this `folder`")
 
-	addGroup(root, "Get started:")
+	addGroup(root, "Get started:", newSetupCommand(a))
 
 	addGroup(root, "Rules:", newRuleCommand(a))
 
@@ -32,7 +32,7 @@ func newRoot(a *app) *cobra.Command {
 
 	addGroup(root, "Look after it:", newPauseCommand(a), newResumeCommand(a))
 
-	addGroup(root, "Harnesses:")
+	addGroup(root, "Harnesses:", newInstallCommands(a)...)
 
 	root.AddCommand(newHookServiceCommand(a))
 	return root

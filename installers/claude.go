@@ -1,0 +1,106 @@
+package installers
+
+import (
+	"path/filepath"
+
+	"worldmodel/internal/install"
+)
+
+// claudeCommand makes Claude Code accept /world-model. The hook answers it, so the body is read only where no hook runs.
+const claudeCommand = install.Owned(`---
+description: Show or change what world-model guards and remembers
+argument-hint: status | recent | rules | remember TEXT | forget ID | help
+disable-model-invocation: true
+---
+
+<!-- Written by "world-model install-claude" (world-model checksum 000000000000). -->
+
+The world-model hook answers this command itself, so it is not running here. Tell the user so, and that
+"world-model doctor" in a terminal says why. Do nothing else.
+`)
+
+func claude() *install.Installer {
+	return &install.Installer{
+		Harness:       adapter("claude"),
+		DefaultScope:  install.Project,
+		Programs:      []string{"claude"},
+		ProjectFolder: ".claude",
+		UserFolder:    ".claude",
+		UserVariable:  "CLAUDE_CONFIG_DIR",
+		Files:         claudeFiles,
+		Check:         checkClaude,
+	}
+}
+
+func claudeFiles(site install.Site) []install.File {
+	settings := install.File{Path: filepath.Join(site.Folder, "settings.json"), Holds: "hooks", Guards: true, TakesBOM: true}
+	settings.Content = claudeHooks(site, site.Scope == install.User)
+	server := install.File{Path: claudeState(site), Holds: "MCP server", Content: install.JSONServer{Site: site}, Mode: 0o600, TakesBOM: true}
+	command := install.File{Path: filepath.Join(site.Folder, "commands", "world-model.md"), Holds: "/world-model command", Content: claudeCommand, TakesBOM: true}
+	if site.Scope == install.User {
+		return []install.File{settings, server, command}
+	}
+	server.Path, server.Mode = filepath.Join(site.Project.Root, ".mcp.json"), 0
+
+	// Started in a subfolder, Claude Code reads the project's local settings but not its shared ones.
+	local := install.File{Path: filepath.Join(site.Folder, "settings.local.json"), Holds: "hooks for subfolders", TakesBOM: true}
+	local.Personal = !site.Tracked(local.Path)
+	local.Content = claudeHooks(site, local.Personal)
+	return []install.File{settings, local, server, command}
+}
+
+// claudeHooks is the same in every file, so that Claude Code runs it once. Windows may have no POSIX shell.
+func claudeHooks(site install.Site, personal bool) install.Hooks {
+	hooks := install.Hooks{Harness: site.Installer.Harness, Command: install.ShellHook("claude")}
+	if path := site.Locate(install.HookProgram); site.Windows && personal && path != "" {
+		hooks.Command, hooks.Args = path, []string{"claude"}
+	}
+	return hooks
+}
+
+// claudeState is the file with the user's MCP servers and trusted folders.
+func claudeState(site install.Site) string {
+	if site.Env("CLAUDE_CONFIG_DIR") != "" {
+		return filepath.Join(site.UserFolder, ".claude.json")
+	}
+	return filepath.Join(site.Env.Home(), ".claude.json")
+}
+
+func checkClaude(site install.Site) (findings []install.Finding) {
+	if file := claudeSwitchedOff(site); file != "" {
+		findings = append(findings, fault(site.Show(file)+" switches off all of Claude Code's hooks", `remove "disableAllHooks" from it`))
+	}
+	if site.Project.Root != "" && !claudeTrusts(site) {
+		findings = append(findings, note("Claude Code's terminal runs no hook until you trust this folder",
+			"start `claude` here, trust the folder, and allow the MCP server world_model if it asks"))
+	}
+	return findings
+}
+
+// claudeSwitchedOff returns the settings file that disables hooks, or "". The first file with a say decides.
+func claudeSwitchedOff(site install.Site) string {
+	files := []string{filepath.Join(site.UserFolder, "settings.json")}
+	if folder := filepath.Join(site.Project.Root, ".claude"); site.Project.Root != "" {
+		files = []string{filepath.Join(folder, "settings.local.json"), filepath.Join(folder, "settings.json"), files[0]}
+	}
+	for _, file := range files {
+		if value := setting(file, "disableAllHooks"); value.Bool() {
+			return file
+		} else if value.Exists() {
+			break
+		}
+	}
+	return ""
+}
+
+func claudeTrusts(site install.Site) bool {
+	projects := setting(claudeState(site), "projects").Map()
+	for _, start := range []string{canonical(site.Project.Root), mainCheckout(site)} {
+		for folder := range upwards(start) {
+			if projects[filepath.ToSlash(folder)].Get("hasTrustDialogAccepted").Bool() {
+				return true
+			}
+		}
+	}
+	return false
+}

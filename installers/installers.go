@@ -1,0 +1,80 @@
+// Package installers describes, for each harness, the files through which it calls us and what the user must still do.
+package installers
+
+import (
+	"iter"
+	"path/filepath"
+
+	"github.com/tidwall/gjson"
+
+	"worldmodel/adapters"
+	"worldmodel/internal/harness"
+	"worldmodel/internal/install"
+	"worldmodel/internal/jsonedit"
+)
+
+// All lists the installers.
+func All() []*install.Installer {
+	return []*install.Installer{claude(), codex(), cursor(), pi()}
+}
+
+func adapter(name string) *harness.Harness {
+	found, _ := adapters.Named(name)
+	return found
+}
+
+// setting reads one value from a JSON file. A file that is missing or does not parse has none.
+func setting(file string, path ...string) gjson.Result {
+	doc, err := jsonedit.Parse(install.ReadText(file))
+	if err != nil {
+		return gjson.Result{}
+	}
+	return doc.Get(path)
+}
+
+// canonical spells a path as harnesses do when they store their trust in it.
+func canonical(path string) string {
+	if resolved, err := filepath.EvalSymlinks(path); err == nil {
+		return resolved
+	}
+	return path
+}
+
+// upwards yields a folder and each one above it.
+func upwards(folder string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for yield(folder) && folder != filepath.Dir(folder) {
+			folder = filepath.Dir(folder)
+		}
+	}
+}
+
+// mainCheckout is the worktree whose trust the others share.
+func mainCheckout(site install.Site) string {
+	if site.Project.Worktree != "" && filepath.Base(site.Project.CommonDir) == ".git" {
+		return canonical(filepath.Dir(site.Project.CommonDir))
+	}
+	return canonical(site.Project.Root)
+}
+
+// coveredByUser reports whether a site is a project's, and the harness would call us without it.
+func coveredByUser(site install.Site) bool {
+	user, err := site.Installer.At(site.Machine, install.User)
+	return site.Scope == install.Project && err == nil && len(user.Installed()) > 0
+}
+
+func fault(problem, fix string) install.Finding {
+	return install.Finding{Severity: install.Fault, Problem: problem, Fix: fix}
+}
+
+func note(problem, fix string) install.Finding {
+	return install.Finding{Severity: install.Note, Problem: problem, Fix: fix}
+}
+
+// faultUnlessCovered is for a project's entries that will not run.
+func faultUnlessCovered(site install.Site, problem, fix string) install.Finding {
+	if coveredByUser(site) {
+		return note(problem, fix)
+	}
+	return fault(problem, fix)
+}

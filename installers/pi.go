@@ -1,0 +1,58 @@
+package installers
+
+import (
+	_ "embed"
+	"path/filepath"
+	"strconv"
+	"strings"
+
+	"worldmodel/internal/install"
+)
+
+//go:embed pi/world-model.ts
+var piExtension string
+
+func pi() *install.Installer {
+	return &install.Installer{
+		Harness:       adapter("pi"),
+		DefaultScope:  install.User,
+		Programs:      []string{"pi"},
+		ProjectFolder: ".pi",
+		UserFolder:    ".pi/agent",
+		UserVariable:  "PI_CODING_AGENT_DIR",
+		Files:         piFiles,
+		Check:         checkPi,
+	}
+}
+
+func piFiles(site install.Site) []install.File {
+	source := piExtension
+	if path := site.Locate(install.HookProgram); site.Windows && site.Scope == install.User && path != "" {
+		source = strings.Replace(source, `join(homedir(), ".local/share/world-model/bin")`, strconv.Quote(filepath.Dir(path)), 1)
+	}
+	path := filepath.Join(site.Folder, "extensions", "world-model.ts")
+	return []install.File{{Path: path, Holds: "extension", Content: install.Owned(source), Guards: true, TakesBOM: true}}
+}
+
+func checkPi(site install.Site) []install.Finding {
+	if site.Scope == install.User || coveredByUser(site) {
+		return nil
+	}
+	findings := []install.Finding{note("pi loads a project's extension only when it starts in the project's top folder",
+		"start it there, or run `world-model install-pi` for every folder")}
+	if !piTrusts(site) {
+		findings = append(findings, fault("pi skips the extension until you trust this project", "start `pi` here and trust the folder"))
+	}
+	return findings
+}
+
+// piTrusts follows pi: the nearest saved decision holds, and without one the user's default.
+func piTrusts(site install.Site) bool {
+	decisions := setting(filepath.Join(site.UserFolder, "trust.json")).Map()
+	for folder := range upwards(canonical(site.Project.Root)) {
+		if decisions[folder].IsBool() {
+			return decisions[folder].Bool()
+		}
+	}
+	return setting(filepath.Join(site.UserFolder, "settings.json"), "defaultProjectTrust").Str == "always"
+}

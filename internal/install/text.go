@@ -1,0 +1,74 @@
+package install
+
+import (
+	"encoding/binary"
+	"errors"
+	"io/fs"
+	"strings"
+	"unicode/utf16"
+
+	"worldmodel/internal/sysfile"
+)
+
+// maxFile bounds a configuration file. Claude Code's ~/.claude.json can reach tens of megabytes.
+const maxFile = 64 << 20
+
+// encoding is the byte-order mark that a file starts with.
+type encoding string
+
+const (
+	plainUTF8  encoding = ""
+	markedUTF8 encoding = "\xef\xbb\xbf"
+	utf16LE    encoding = "\xff\xfe"
+	utf16BE    encoding = "\xfe\xff"
+)
+
+// ReadText returns the text of a configuration file, or "" if it cannot be read.
+func ReadText(path string) string {
+	data, _, _ := readFile(path)
+	text, _, _ := decode(data)
+	return text
+}
+
+func readFile(path string) (data string, found bool, err error) {
+	bytes, err := sysfile.Read(path, maxFile)
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return "", false, nil
+	case errors.Is(err, sysfile.ErrTooLarge):
+		return "", false, errors.New("the file is larger than 64 MiB")
+	}
+	return string(bytes), err == nil, cause(err)
+}
+
+func decode(data string) (string, encoding, error) {
+	for _, e := range []encoding{utf16LE, utf16BE} {
+		if rest, ok := strings.CutPrefix(data, string(e)); ok {
+			units := make([]uint16, len(rest)/2)
+			_, _ = binary.Decode([]byte(rest), e.order(), units) // the sizes agree
+			if text := string(utf16.Decode(units)); e.encode(text) == data {
+				return text, e, nil
+			}
+			return "", e, errors.New("the file is damaged UTF-16 and must be saved as UTF-8")
+		}
+	}
+	if text, ok := strings.CutPrefix(data, string(markedUTF8)); ok {
+		return text, markedUTF8, nil
+	}
+	return data, plainUTF8, nil
+}
+
+func (e encoding) encode(text string) string {
+	if e != utf16LE && e != utf16BE {
+		return string(e) + text
+	}
+	data, _ := binary.Append([]byte(e), e.order(), utf16.Encode([]rune(text))) // a slice of integers cannot fail
+	return string(data)
+}
+
+func (e encoding) order() binary.ByteOrder {
+	if e == utf16BE {
+		return binary.BigEndian
+	}
+	return binary.LittleEndian
+}

@@ -1,0 +1,216 @@
+// Package tomledit adds and removes one table in TOML that people wrote. It edits the text, so every other byte stays,
+// and parses the result to prove that nothing else changed its meaning.
+package tomledit
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/BurntSushi/toml"
+)
+
+// maxValueLines bounds the cost of finding the end of a value, which is parsed again for each line that may end it.
+const maxValueLines = 5000
+
+// Table names a table by its parent and its own name, both bare keys.
+type Table struct{ Parent, Name string }
+
+func (t Table) String() string { return t.Parent + "." + t.Name }
+
+// Decode parses text, with an error that names the line.
+func Decode(text string, into any) error {
+	_, err := toml.Decode(text, into)
+	if syntax := (toml.ParseError{}); errors.As(err, &syntax) {
+		return fmt.Errorf("line %d: not valid TOML: %s", syntax.Position.Line, syntax.Message)
+	}
+	return err
+}
+
+// Get returns the table's value, or nil.
+func (t Table) Get(text string) (any, error) {
+	var all map[string]any
+	err := Decode(text, &all)
+	parent, _ := all[t.Parent].(map[string]any)
+	return parent[t.Name], err
+}
+
+// Add adds the table, which must not exist, with the given `key = value` pairs.
+func (t Table) Add(text string, pairs ...string) (string, error) {
+	statements, err := split(text)
+	if err != nil {
+		return "", err
+	}
+	if i := slices.IndexFunc(statements, t.closesParent); i >= 0 {
+		return t.addInline(text, statements, i, pairs)
+	}
+	end := "\n"
+	if line, _, _ := strings.Cut(text, "\n"); strings.HasSuffix(line, "\r") {
+		end = "\r\n"
+	}
+	table := "[" + t.String() + "]" + end + strings.Join(pairs, end)
+	switch {
+	case text == "":
+		table += end
+	case strings.HasSuffix(text, "\n"):
+		table = end + table + end
+	default: // a file without a last line end stays so, which lets Remove give it back
+		table = end + end + table
+	}
+	return t.verified(text, text+table, true)
+}
+
+// closesParent reports whether a statement gives the parent a form that no later header may extend.
+func (t Table) closesParent(s statement) bool {
+	return slices.Equal(s.key, []string{t.Parent}) && (!s.header || strings.HasPrefix(strings.TrimSpace(s.text), "[["))
+}
+
+func (t Table) addInline(text string, statements []statement, i int, pairs []string) (string, error) {
+	head, value, _ := strings.Cut(statements[i].text, "=")
+	gap, inside, found := strings.Cut(value, "{")
+	if !found || strings.TrimSpace(gap) != "" {
+		return "", fmt.Errorf("line %d: %s must be a table", 1+strings.Count(join(statements[:i]), "\n"), t.Parent)
+	}
+	added := t.inlineStart() + strings.Join(pairs, ", ") + " }"
+	if !strings.HasPrefix(strings.TrimSpace(inside), "}") {
+		added += ","
+	}
+	statements[i].text = head + "=" + gap + "{" + added + inside
+	return t.verified(text, join(statements), true)
+}
+
+func (t Table) inlineStart() string { return " " + t.Name + " = { " }
+
+// Replace gives keys of the table new values, from `key = value` pairs. The table's other keys stay.
+func (t Table) Replace(text string, pairs ...string) (string, error) {
+	statements, err := split(text)
+	if err != nil {
+		return "", err
+	}
+	for _, pair := range pairs {
+		key, value, _ := strings.Cut(pair, " =")
+		i := slices.IndexFunc(statements, func(s statement) bool { return slices.Equal(s.key, []string{t.Parent, t.Name, key}) })
+		if i < 0 { // an inline table is written anew
+			if text, err = t.Remove(text); err != nil {
+				return "", err
+			}
+			return t.Add(text, pairs...)
+		}
+		head, old, _ := strings.Cut(statements[i].text, "=")
+		statements[i].text = head + "=" + value + old[len(strings.TrimRight(old, "\r\n")):]
+	}
+	return t.verified(text, join(statements), true)
+}
+
+// Remove removes the table and those below it. Lines that hold only a comment stay.
+func (t Table) Remove(text string) (string, error) {
+	statements, err := split(text)
+	if err != nil {
+		return "", err
+	}
+	var kept []statement
+	for _, s := range statements {
+		switch {
+		case t.closesParent(s):
+			s.text = t.withoutInline(s.text)
+			kept = append(kept, s)
+		case len(s.key) < 2 || s.key[0] != t.Parent || s.key[1] != t.Name:
+			kept = append(kept, s)
+		case s.header && len(kept) > 0 && strings.TrimSpace(kept[len(kept)-1].text) == "":
+			kept = kept[:len(kept)-1]
+		}
+	}
+	rest := join(kept)
+	if !strings.HasSuffix(text, "\n") && strings.HasSuffix(rest, "\n") {
+		rest = strings.TrimSuffix(strings.TrimSuffix(rest, "\n"), "\r")
+	}
+	return t.verified(text, rest, false)
+}
+
+// withoutInline undoes addInline.
+func (t Table) withoutInline(statement string) string {
+	head, rest, found := strings.Cut(statement, "{"+t.inlineStart())
+	for i := range len(rest) {
+		if found && rest[i] == '}' && Decode("x = {"+rest[:i+1], new(any)) == nil {
+			return head + "{" + strings.TrimPrefix(rest[i+1:], ",")
+		}
+	}
+	return statement
+}
+
+// verified returns after if it has the table or not, as wanted, and otherwise means what before means.
+func (t Table) verified(before, after string, wanted bool) (string, error) {
+	old, _, _ := t.rest(before)
+	rest, has, err := t.rest(after)
+	if err != nil || has != wanted || rest != old {
+		return "", fmt.Errorf("%s is in a form that cannot be edited safely and must be written as [%s.NAME] tables", t.Parent, t.Parent)
+	}
+	return after, nil
+}
+
+// rest prints what text holds apart from the table. Printed, a NaN equals itself.
+func (t Table) rest(text string) (rest string, has bool, err error) {
+	all := map[string]any{}
+	err = Decode(text, &all)
+	if parent, ok := all[t.Parent].(map[string]any); ok {
+		_, has = parent[t.Name]
+		if delete(parent, t.Name); len(parent) == 0 {
+			delete(all, t.Parent)
+		}
+	}
+	return fmt.Sprintf("%#v", all), has, err
+}
+
+// statement is a header, a key with its value, or a line without either.
+type statement struct {
+	text   string
+	key    []string // from the root
+	header bool
+}
+
+// split lets the parser say where each statement ends, so that text inside a string never passes for a header.
+func split(text string) ([]statement, error) {
+	if err := Decode(text, new(any)); err != nil {
+		return nil, err
+	}
+	var statements []statement
+	var table []string
+	start, end, lines := 0, 0, 0
+	for line := range strings.Lines(text) {
+		end += len(line)
+		if lines++; lines > maxValueLines {
+			break
+		}
+		if lines > 1 && !mayEndValue(line) {
+			continue
+		}
+		meta, err := toml.Decode(text[start:end], new(any))
+		if err != nil {
+			continue
+		}
+		s := statement{text: text[start:end], header: strings.HasPrefix(strings.TrimSpace(text[start:end]), "[")}
+		if keys := meta.Keys(); s.header && len(keys) > 0 {
+			table, s.key = keys[0], keys[0]
+		} else if len(keys) > 0 {
+			s.key = slices.Concat(table, slices.MinFunc(keys, func(a, b toml.Key) int { return len(a) - len(b) }))
+		}
+		statements, start, lines = append(statements, s), end, 0
+	}
+	if start < len(text) {
+		return nil, fmt.Errorf("line %d: a value must be shorter than %d lines", 1+strings.Count(text[:start], "\n"), maxValueLines)
+	}
+	return statements, nil
+}
+
+func mayEndValue(line string) bool {
+	return strings.ContainsAny(line, "]}") || strings.Contains(line, `"""`) || strings.Contains(line, "'''")
+}
+
+func join(statements []statement) string {
+	var text strings.Builder
+	for _, s := range statements {
+		text.WriteString(s.text)
+	}
+	return text.String()
+}
