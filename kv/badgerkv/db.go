@@ -1,0 +1,107 @@
+package badgerkv
+
+import (
+	"context"
+	"os"
+	"sync"
+
+	"github.com/dgraph-io/badger/v4"
+
+	"worldmodel/kv"
+)
+
+// flattenAt is the number of tables in level 0, one for each time the database was written, that calls for a merge.
+const flattenAt = 32
+
+// DB is a kv.DB that holds the lock until it is closed.
+type DB struct {
+	engine   *badger.DB
+	dir      string
+	readOnly bool
+	release  func()
+	scratch  string // the folder of a copy, removed on Close
+
+	writing sync.Mutex // Badger is told not to look for conflicts
+	spanned bool       // the sentinels have been written
+	closing sync.Once
+}
+
+// View implements kv.DB.
+func (db *DB) View(ctx context.Context, read func(kv.Reader) error) error {
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	return db.engine.View(func(txn *badger.Txn) error { return read(&transaction{txn: txn}) })
+}
+
+// Update implements kv.DB.
+func (db *DB) Update(ctx context.Context, write func(kv.Writer) error) error {
+	if db.readOnly {
+		return kv.ErrReadOnly
+	}
+	db.writing.Lock()
+	defer db.writing.Unlock()
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	tx := &transaction{}
+	err := db.engine.Update(func(txn *badger.Txn) error {
+		tx.txn = txn
+		if err := write(tx); err != nil || !tx.wrote || db.spanned {
+			return err
+		}
+		return tx.setSentinels()
+	})
+	db.spanned = db.spanned || err == nil && tx.wrote
+	return err
+}
+
+// Maintain merges the small tables that writers have left, once there are many. That rewrites the whole database.
+func (db *DB) Maintain() (err error) {
+	if db.readOnly {
+		return kv.ErrReadOnly
+	}
+	db.writing.Lock()
+	defer db.writing.Unlock()
+	if db.engine.Levels()[0].NumTables < flattenAt {
+		return nil
+	}
+	// A merge would give altered bytes a fresh checksum.
+	if err := db.Verify(); err != nil {
+		return err
+	}
+	defer recoverDamage(&err)
+	return db.engine.Flatten(1)
+}
+
+// Verify checks every block against its checksum.
+func (db *DB) Verify() (err error) {
+	if db.engine.Opts().ReadOnly {
+		files, err := listFiles(db.dir)
+		if err != nil {
+			return err
+		}
+		return files.check(thoroughly)
+	}
+	// Tables come and go under a writer, and only Badger can hold them still.
+	defer recoverDamage(&err)
+	if err := db.engine.VerifyChecksum(); err != nil {
+		return damaged("%s", firstLine(err.Error()))
+	}
+	return nil
+}
+
+// Close implements kv.DB.
+func (db *DB) Close() (err error) {
+	db.closing.Do(func() {
+		defer db.release()
+		defer recoverDamage(&err)
+		err = db.engine.Close()
+		if db.scratch != "" {
+			_ = os.RemoveAll(db.scratch)
+		} else if !db.engine.Opts().ReadOnly {
+			makePrivate(db.dir)
+		}
+	})
+	return err
+}
