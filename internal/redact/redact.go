@@ -37,6 +37,15 @@ func Text(s string) string {
 	return out.String() + s[copied:]
 }
 
+// Field is Text for a value whose name may be all that marks it as a secret.
+func Field(name, value string) string {
+	const probe = `="`
+	if named := name + probe + value + `"`; strings.HasSuffix(Text(named), probe+Mark+`"`) {
+		return Mark
+	}
+	return Text(value)
+}
+
 // secretAt returns the secret that the word s[start:end] is or announces. An empty word stands for a sign.
 func secretAt(s string, start, end int) span {
 	if start == end {

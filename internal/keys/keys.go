@@ -1,0 +1,61 @@
+// Package keys is the layout of the database, in one place so that no two prefixes overlap.
+// A change to it is a new format; docs/storage.md describes the values.
+package keys
+
+import (
+	"crypto/sha256"
+	"encoding/binary"
+	"time"
+)
+
+// Single keys.
+const (
+	Format      = "format"
+	MemoryTally = "tally/memories"
+	EventTally  = "tally/events"
+)
+
+// Prefixes, and what follows each.
+const (
+	Memory        = "m/"  // number
+	MemoryByID    = "mi/" // id
+	CurrentByTime = "ma/" // time, number
+	CurrentByText = "mt/" // hash, number
+	CurrentByKey  = "mk/" // hash, number
+
+	Operation = "l/"  // number
+	Change    = "lc/" // the operation's number, number
+
+	Event          = "e/"  // number
+	EventByID      = "ei/" // hash
+	Verdict        = "v/"  // number
+	Compaction     = "c/"  // time, hash
+	CompactionByID = "ci/" // hash
+)
+
+// HashSize is the length of a Hash.
+const HashSize = 12
+
+const numberSize = 8
+
+// Number encodes n so that keys sort as numbers do.
+func Number(n uint64) string { return string(binary.BigEndian.AppendUint64(nil, n)) }
+
+// LastNumber decodes the Number that ends key, or returns 0.
+func LastNumber(key string) uint64 {
+	if len(key) < numberSize {
+		return 0
+	}
+	return binary.BigEndian.Uint64([]byte(key[len(key)-numberSize:]))
+}
+
+// Time encodes t so that keys sort as times do, before 1970 too.
+func Time(t time.Time) string {
+	return Number(uint64(t.Unix())^1<<63) + string(binary.BigEndian.AppendUint32(nil, uint32(t.Nanosecond())))
+}
+
+// Hash stands in a key for text of any length.
+func Hash(text string) string {
+	sum := sha256.Sum256([]byte(text))
+	return string(sum[:HashSize])
+}

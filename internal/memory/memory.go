@@ -1,0 +1,141 @@
+// Package memory is the record of something worth remembering, with its place in the store and its export format.
+package memory
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+	"unicode"
+	"unicode/utf8"
+)
+
+// Limits, in bytes.
+const (
+	MaxText   = 32 << 10
+	MaxKey    = 256
+	MaxID     = 128
+	MaxRecord = 128 << 10 // all fields together, as JSON
+)
+
+// Kind says what sort of thing a memory is.
+type Kind string
+
+// Fact is the kind of a memory that names none.
+const Fact Kind = "fact"
+
+// Kinds lists every kind.
+func Kinds() []Kind { return []Kind{Fact, "decision", "lesson", "task", "reminder", "session"} }
+
+// Memory is one record, as it is stored and exported. docs/memory.md explains each field.
+type Memory struct {
+	ID   string `json:"id"`
+	Text string `json:"text"`
+	Kind Kind   `json:"kind"`
+	Key  string `json:"key,omitempty"`
+	File string `json:"file,omitempty"` // from the project's root, with slashes
+	Ref  string `json:"ref,omitempty"`
+
+	// At and Until are when it was true; RecordedAt and EndedAt are when the store learned so.
+	At           time.Time `json:"at"`
+	Until        time.Time `json:"until,omitzero"`
+	RecordedAt   time.Time `json:"recorded_at"`
+	EndedAt      time.Time `json:"ended_at,omitzero"`
+	SupersededBy string    `json:"superseded_by,omitempty"`
+
+	AssertedBy   string     `json:"asserted_by"` // the tool: "cli", "mcp", "import" or a harness
+	Confirmer    string     `json:"confirmer,omitempty"`
+	Confidence   *float64   `json:"confidence,omitempty"`
+	EvidenceType string     `json:"evidence_type,omitempty"`
+	Evidence     []Evidence `json:"evidence,omitempty"`
+	SourceCount  *int       `json:"source_count,omitempty"`
+	SourceTools  []string   `json:"source_tools,omitempty"`
+
+	// Extra holds the fields of an imported line that are none of ours. Export gives them back.
+	Extra map[string]json.RawMessage `json:"extra,omitempty"`
+}
+
+// Evidence is one place that a memory came from.
+type Evidence struct {
+	Session string `json:"session,omitempty"`
+	Event   string `json:"event,omitempty"`
+	File    string `json:"file,omitempty"` // a transcript or a source file
+	Line    int    `json:"line,omitempty"`
+}
+
+// IsCurrent reports whether the memory has been neither forgotten nor superseded.
+func (m Memory) IsCurrent() bool { return m.EndedAt.IsZero() }
+
+// Ended returns the memory as it is once it has been forgotten, or superseded by the one with the id successor.
+func (m Memory) Ended(now time.Time, successor string) Memory {
+	m.Until, m.EndedAt, m.SupersededBy = now, now, successor
+	if m.Until.Before(m.At) {
+		m.Until = m.At
+	}
+	return m
+}
+
+// WithDefaults fills in what a writer may leave out, but for the id.
+func (m Memory) WithDefaults(now time.Time) Memory {
+	if m.Kind == "" {
+		m.Kind = Fact
+	}
+	if m.RecordedAt.IsZero() {
+		m.RecordedAt = now
+	}
+	if m.EndedAt.IsZero() && (!m.Until.IsZero() || m.SupersededBy != "") {
+		m.EndedAt = now
+	}
+	if m.Until.IsZero() {
+		m.Until = m.EndedAt
+	}
+	if m.At.IsZero() {
+		if m.At = m.RecordedAt; !m.IsCurrent() && m.Until.Before(m.At) {
+			m.At = m.Until
+		}
+	}
+	return m
+}
+
+// Line is the memory on one line of at most limit bytes, with no control characters, for a list or a brief.
+func (m Memory) Line(limit int) string {
+	line := m.Text
+	if m.Key != "" {
+		line = m.Key + ": " + line
+	}
+	if m.File != "" && !strings.Contains(line, m.File) {
+		line += " (" + m.File + ")"
+	}
+	line = strings.Join(strings.FieldsFunc(line, isSpaceOrControl), " ")
+	if len(line) > limit {
+		line = strings.ToValidUTF8(line[:limit-len("…")], "") + "…"
+	}
+	return line
+}
+
+func isSpaceOrControl(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) }
+
+// Validate says what keeps a memory from being stored. It allows those fields to be empty that have a default.
+func (m Memory) Validate() error {
+	switch {
+	case strings.TrimFunc(m.Text, isSpaceOrControl) == "":
+		return errors.New("a memory needs some text")
+	case len(m.Text) > MaxText:
+		return fmt.Errorf("the text has %d bytes and the limit is %d; shorten it, or split it into several memories", len(m.Text), MaxText)
+	case !utf8.ValidString(m.Text) || !utf8.ValidString(m.Key) || !utf8.ValidString(m.File):
+		return errors.New("the text is not UTF-8; convert it first")
+	case len(m.Key) > MaxKey || strings.ContainsFunc(m.Key, unicode.IsControl):
+		return fmt.Errorf("a key must be one line of at most %d bytes, such as api.port", MaxKey)
+	case len(m.ID) > MaxID || strings.ContainsFunc(m.ID, isSpaceOrControl):
+		return fmt.Errorf("an id must be one word of at most %d bytes; leave it out to have one made", MaxID)
+	case m.Kind != "" && !slices.Contains(Kinds(), m.Kind):
+		return fmt.Errorf("the kind %.40q is none of %v", m.Kind, Kinds())
+	case m.Confidence != nil && !(0 <= *m.Confidence && *m.Confidence <= 1):
+		return fmt.Errorf("the confidence %v is not between 0 and 1", *m.Confidence)
+	case m.SourceCount != nil && *m.SourceCount < 0:
+		return fmt.Errorf("the source_count %d is below 0", *m.SourceCount)
+	}
+	return nil
+}

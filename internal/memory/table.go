@@ -1,0 +1,150 @@
+package memory
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"strings"
+
+	"worldmodel/internal/keys"
+	"worldmodel/kv"
+)
+
+// Row is a memory with its number, which counts from 1 in order of arrival and is what indexes refer to.
+type Row struct {
+	Number uint64
+	Memory
+}
+
+// WritesPerPut is the most writes that Put makes for a new memory.
+const WritesPerPut = 5
+
+// Put stores a row and its index entries, in place of before, which is nil for a new memory. It returns the record.
+func Put(tx kv.Writer, before *Memory, row Row) ([]byte, error) {
+	record, err := row.Record()
+	if err != nil {
+		return nil, err
+	}
+	number := keys.Number(row.Number)
+	if before == nil {
+		err = tx.Set(keys.MemoryByID+row.ID, []byte(number))
+	} else {
+		for _, entry := range before.indexEntries() {
+			err = errors.Join(err, tx.Delete(entry+number))
+		}
+	}
+	for _, entry := range row.indexEntries() {
+		err = errors.Join(err, tx.Set(entry+number, nil))
+	}
+	return record, errors.Join(err, tx.Set(keys.Memory+number, record))
+}
+
+// Record is the memory as it is stored.
+func (m Memory) Record() ([]byte, error) {
+	var record bytes.Buffer
+	encoder := json.NewEncoder(&record)
+	encoder.SetEscapeHTML(false)
+	err := encoder.Encode(m)
+	return bytes.TrimSpace(record.Bytes()), err
+}
+
+// indexEntries are the keys, but for the number at their end, under which a current memory is found.
+func (m Memory) indexEntries() []string {
+	if !m.IsCurrent() {
+		return nil
+	}
+	entries := []string{keys.CurrentByTime + keys.Time(m.At), textPrefix(m.Text)}
+	if m.Key != "" {
+		entries = append(entries, keyPrefix(m.Key))
+	}
+	return entries
+}
+
+func textPrefix(text string) string { return keys.CurrentByText + keys.Hash(normalize(text)) }
+func keyPrefix(key string) string   { return keys.CurrentByKey + keys.Hash(strings.ToLower(key)) }
+
+// Get returns the memory with an id, current or not, or kv.ErrNotFound.
+func Get(tx kv.Reader, id string) (Row, error) {
+	number, err := tx.Get(keys.MemoryByID + id)
+	if err != nil {
+		return Row{}, err
+	}
+	return load(tx, string(number))
+}
+
+// NewID returns an id that no memory has yet. It follows from the text, so it is usually the same in every store.
+func NewID(tx kv.Reader, text string) (string, error) {
+	for variant := 0; ; variant++ {
+		id := hash(normalize(text), variant)[:rememberedIDLength]
+		if _, err := tx.Get(keys.MemoryByID + id); errors.Is(err, kv.ErrNotFound) {
+			return id, nil
+		} else if err != nil {
+			return "", err
+		}
+	}
+}
+
+// Repeated returns the oldest current memory that m repeats, if there is one.
+func Repeated(tx kv.Reader, m Memory) (row Row, found bool, err error) {
+	err = scanIndex(tx, kv.Range{Prefix: textPrefix(m.Text)}, func(candidate Row) bool {
+		// One that has the key already is a better match than one that would be given it.
+		if m.Repeats(candidate.Memory) && (!found || strings.EqualFold(candidate.Key, m.Key)) {
+			row, found = candidate, true
+		}
+		return !found || m.Key != "" && row.Key == ""
+	})
+	return row, found, err
+}
+
+// WithKey returns the current memories that have a key. Only an import leaves more than one.
+func WithKey(tx kv.Reader, key string) (rows []Row, err error) {
+	err = scanIndex(tx, kv.Range{Prefix: keyPrefix(key)}, func(row Row) bool {
+		rows = append(rows, row)
+		return true
+	})
+	return rows, err
+}
+
+// Newest visits the current memories, the one most recently true first, until visit returns false.
+func Newest(tx kv.Reader, visit func(Row) bool) error {
+	return scanIndex(tx, kv.Range{Prefix: keys.CurrentByTime, Reverse: true}, visit)
+}
+
+// All visits every memory in order of arrival.
+func All(tx kv.Reader, visit func(Row) error) error {
+	return tx.Scan(kv.Range{Prefix: keys.Memory}, func(key string, record []byte) (bool, error) {
+		row, err := decodeRow(key, record)
+		if err != nil {
+			return false, err
+		}
+		return true, visit(row)
+	})
+}
+
+func scanIndex(tx kv.Reader, entries kv.Range, visit func(Row) bool) error {
+	return tx.Scan(entries, func(entry string, _ []byte) (bool, error) {
+		row, err := load(tx, entry)
+		return err == nil && visit(row), err
+	})
+}
+
+// load returns the memory whose number ends ref.
+func load(tx kv.Reader, ref string) (Row, error) {
+	number := keys.LastNumber(ref)
+	record, err := tx.Get(keys.Memory + keys.Number(number))
+	if errors.Is(err, kv.ErrNotFound) {
+		return Row{}, fmt.Errorf("%w: memory number %d is missing", kv.ErrDamaged, number)
+	} else if err != nil {
+		return Row{}, err
+	}
+	return decodeRow(ref, record)
+}
+
+func decodeRow(ref string, record []byte) (Row, error) {
+	row := Row{Number: keys.LastNumber(ref)}
+	if err := json.Unmarshal(record, &row.Memory); err != nil {
+		return row, fmt.Errorf("%w: memory number %d cannot be read: %w", kv.ErrDamaged, row.Number, err)
+	}
+	return row, nil
+}

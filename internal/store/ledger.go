@@ -1,0 +1,121 @@
+package store
+
+import (
+	"errors"
+	"slices"
+	"time"
+
+	"worldmodel/internal/keys"
+	"worldmodel/internal/memory"
+	"worldmodel/internal/redact"
+	"worldmodel/kv"
+)
+
+// Operation is one command's entry in the ledger, under which its changes are grouped.
+type Operation struct {
+	Number uint64    `json:"number"`
+	At     time.Time `json:"at"`
+	Who    string    `json:"who"`    // "cli", "mcp" or a harness
+	Action string    `json:"action"` // "remember", "forget" or "import"
+}
+
+// Change is what an operation did to one memory.
+type Change struct {
+	Before *memory.Memory `json:"before"` // nil for a new memory
+	After  *memory.Memory `json:"after"`
+}
+
+// memoryTally is committed with every change, so that nothing has to be counted.
+type memoryTally struct {
+	Generation uint64 `json:"generation"` // transactions that changed a memory
+	Operations uint64 `json:"operations"`
+	Changes    uint64 `json:"changes"`
+	All        uint64 `json:"all"`
+	Current    int    `json:"current"`
+}
+
+func (r *Reader) memoryTally() (tally memoryTally, err error) {
+	err = r.view(func(tx kv.Reader) error { return getJSON(tx, keys.MemoryTally, &tally) })
+	return tally, err
+}
+
+// Operations returns the last entries of the ledger, newest first.
+func (r *Reader) Operations(limit int) ([]Operation, error) {
+	return newest[Operation](r, keys.Operation, limit, nil)
+}
+
+// Changes returns the last changes that an operation made, newest first.
+func (r *Reader) Changes(operation uint64, limit int) ([]Change, error) {
+	return newest[Change](r, keys.Change+keys.Number(operation), limit, nil)
+}
+
+// edit is one transaction of an operation. Its put is the only way in which a memory changes.
+type edit struct {
+	kv.Reader
+	tx        kv.Writer
+	operation *Operation
+	tally     memoryTally
+	writes    int
+	bytes     int
+}
+
+func (w *Writer) begin(action, who string) *Operation {
+	return &Operation{At: w.now(), Who: redact.Text(who), Action: action}
+}
+
+// edit runs one transaction of an operation, which enters the ledger with its first change.
+func (w *Writer) edit(operation *Operation, change func(*edit) error) error {
+	return w.update(func(tx kv.Writer) error {
+		e := &edit{Reader: tx, tx: tx, operation: operation}
+		if err := getJSON(tx, keys.MemoryTally, &e.tally); err != nil {
+			return err
+		}
+		if err := change(e); err != nil || e.writes == 0 {
+			return err
+		}
+		e.tally.Generation++
+		return setJSON(tx, keys.MemoryTally, e.tally)
+	})
+}
+
+// put stores after in place of before, which is nil for a new memory.
+func (e *edit) put(before *memory.Row, after memory.Memory) (err error) {
+	if e.operation.Number == 0 {
+		e.tally.Operations++
+		e.operation.Number = e.tally.Operations
+		if err := setJSON(e.tx, keys.Operation+keys.Number(e.operation.Number), e.operation); err != nil {
+			return err
+		}
+	}
+	row, old, oldRecord := memory.Row{Memory: after}, (*memory.Memory)(nil), []byte("null")
+	if before == nil {
+		e.tally.All++
+		row.Number = e.tally.All
+	} else {
+		row.Number, old = before.Number, &before.Memory
+		oldRecord, err = old.Record()
+	}
+	if old != nil && old.IsCurrent() {
+		e.tally.Current--
+	}
+	if after.IsCurrent() {
+		e.tally.Current++
+	}
+	record, putErr := memory.Put(e.tx, old, row)
+	if err := errors.Join(err, putErr); err != nil {
+		return err
+	}
+	change := slices.Concat([]byte(`{"before":`), oldRecord, []byte(`,"after":`), record, []byte("}"))
+	e.tally.Changes++
+	e.writes += memory.WritesPerPut + 1
+	e.bytes += len(record) + len(change) + keyBytesPerPut
+	return e.tx.Set(keys.Change+keys.Number(e.operation.Number)+keys.Number(e.tally.Changes), change)
+}
+
+const keyBytesPerPut = memory.MaxID + 128
+
+// isFull reports whether the largest memory might no longer fit into the transaction.
+func (e *edit) isFull() bool {
+	const largest = 3*memory.MaxRecord + 8<<10
+	return e.writes > kv.MaxWrites/2 || e.bytes > kv.MaxWriteBytes-largest
+}

@@ -1,0 +1,150 @@
+// Package store is a project's database: its memories, their ledger and what hooks have seen.
+// It is open only during a call to Read or Write. docs/storage.md describes the files and the order of writes.
+package store
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"time"
+
+	"worldmodel/internal/project"
+	"worldmodel/kv"
+	"worldmodel/kv/badgerkv"
+)
+
+// defaultWait is how long a caller without a deadline waits for the lock.
+const defaultWait = 30 * time.Second
+
+// Reader answers questions about an open store.
+type Reader struct {
+	dir project.Store
+	db  kv.DB
+	// uncounted is set until the events in the spool have been laid over the database.
+	uncounted bool
+}
+
+// Writer changes an open store.
+type Writer struct {
+	Reader
+	engine *badgerkv.DB
+	now    func() time.Time
+}
+
+// Write opens the store, making it if need be, and calls use. Afterwards it publishes the digest if that is out of date,
+// and drains the spool. The context bounds the wait for the lock (kv.ErrBusy) and the drain, but not use.
+func Write(ctx context.Context, dir project.Store, use func(*Writer) error) error {
+	return write(ctx, dir, func(ctx context.Context, w *Writer) error {
+		if err := use(w); err != nil {
+			return err
+		}
+		// The events stay in the spool, and Sync and Verify report why.
+		_ = errors.Join(w.publish(), w.drain(ctx))
+		return nil
+	})
+}
+
+// Sync drains the spool until ctx ends, and publishes the digest if it is missing, damaged or behind.
+func Sync(ctx context.Context, dir project.Store) error {
+	return write(ctx, dir, func(ctx context.Context, w *Writer) error { return w.drain(ctx) })
+}
+
+// Maintain is Sync followed by Writer.Maintain.
+func Maintain(ctx context.Context, dir project.Store) error {
+	return write(ctx, dir, func(ctx context.Context, w *Writer) error { return errors.Join(w.drain(ctx), w.Maintain()) })
+}
+
+// Maintain now and then rewrites the database, so it must not run while a tool call or a prompt waits.
+func (w *Writer) Maintain() error {
+	// Only the holder of the lock publishes, so these were left by a process that was killed.
+	entries, _ := os.ReadDir(string(w.dir))
+	for _, entry := range entries {
+		if left, _ := filepath.Match("."+filepath.Base(w.dir.MemorySnapshot())+".*.tmp", entry.Name()); left {
+			_ = os.Remove(filepath.Join(string(w.dir), entry.Name()))
+		}
+	}
+	return w.engine.Maintain()
+}
+
+func write(ctx context.Context, dir project.Store, use func(context.Context, *Writer) error) (err error) {
+	defer func() { err = explain(dir, err) }()
+	ctx, cancel := withDeadline(ctx)
+	defer cancel()
+	if err := checkNotLost(dir, func() bool { return badgerkv.Exists(dir.Database()) }); err != nil {
+		return err
+	}
+	if err := create(dir); err != nil {
+		return err
+	}
+	engine, err := badgerkv.Open(ctx, dir.Database(), dir.Lock())
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, engine.Close()) }()
+	w := &Writer{Reader{dir: dir, db: engine}, engine, func() time.Time { return time.Now().UTC() }}
+	if err := w.upgrade(); err != nil {
+		return err
+	}
+	// Publish even after an error, since an import may have got part of the way.
+	err = use(ctx, w)
+	if publishErr := w.publish(); err == nil {
+		return publishErr
+	}
+	return err
+}
+
+// Read opens the store and calls use. It makes no store, answers where nothing can be written, and counts the events
+// that are still in the spool. It writes only to mend the digest, or to drain a spool that has grown long.
+func Read(ctx context.Context, dir project.Store, use func(*Reader) error) error {
+	ctx, cancel := withDeadline(ctx)
+	defer cancel()
+	behind := false
+	err := read(ctx, dir, func(r *Reader, _ *badgerkv.DB) error {
+		behind = r.isBehind()
+		return use(r)
+	})
+	if err == nil && behind {
+		_ = Sync(ctx, dir) // the answer is right without it
+	}
+	return err
+}
+
+// read gives use no engine if there is no database yet.
+func read(ctx context.Context, dir project.Store, use func(*Reader, *badgerkv.DB) error) (err error) {
+	defer func() { err = explain(dir, err) }()
+	if err := checkNotLost(dir, func() bool { return badgerkv.Exists(dir.Database()) }); err != nil {
+		return err
+	}
+	layer := &overlay{changes: map[string][]byte{}}
+	engine, err := badgerkv.OpenReadOnly(ctx, dir.Database(), dir.Lock())
+	if err == nil {
+		defer func() { err = errors.Join(err, engine.Close()) }()
+		layer.base = engine
+	} else if !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	r := &Reader{dir: dir, db: layer, uncounted: true}
+	if engine != nil {
+		if err := r.upgrade(); err != nil {
+			return err
+		}
+	}
+	return use(r, engine)
+}
+
+func withDeadline(ctx context.Context) (context.Context, context.CancelFunc) {
+	if _, ok := ctx.Deadline(); ok {
+		return context.WithCancel(ctx)
+	}
+	return context.WithTimeout(ctx, defaultWait)
+}
+
+func (r *Reader) view(read func(kv.Reader) error) error {
+	return r.db.View(context.Background(), read)
+}
+
+func (r *Reader) update(write func(kv.Writer) error) error {
+	return r.db.Update(context.Background(), write)
+}

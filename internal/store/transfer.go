@@ -1,0 +1,155 @@
+package store
+
+import (
+	"bufio"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"time"
+
+	"github.com/tidwall/gjson"
+
+	"worldmodel/internal/memory"
+	"worldmodel/internal/project"
+	"worldmodel/kv"
+)
+
+// Export writes every memory, ended ones too, as JSON Lines in order of arrival.
+// The store is closed before the first byte is written, so a slow reader holds up nobody.
+func Export(ctx context.Context, dir project.Store, out io.Writer) error {
+	staged := newScratch()
+	defer staged.close()
+	err := Read(ctx, dir, func(r *Reader) error {
+		return r.view(func(tx kv.Reader) error {
+			return memory.All(tx, func(row memory.Row) error {
+				line, err := row.Export()
+				if err == nil {
+					_, err = staged.Write(append(line, '\n'))
+				}
+				return err
+			})
+		})
+	})
+	if err != nil {
+		return err
+	}
+	lines, err := staged.content()
+	if err == nil {
+		_, err = io.Copy(out, lines)
+	}
+	return err
+}
+
+// Imported is what became of the lines of an import.
+type Imported struct {
+	Added    int      `json:"added"`
+	Known    int      `json:"known"`        // were in the store already, which keeps them as they are
+	Redacted int      `json:"redacted"`     // had a secret left out
+	Extra    []string `json:"extra_fields"` // the first few names that are none of ours, whose values are kept
+}
+
+const namedExtraFields = 20
+
+// Import adds the memories of a file in the export format, and merges none. It writes nothing unless every line is
+// good; a bad one is a *memory.LineError. If it is interrupted or repeated, a second run adds only what is missing.
+func Import(ctx context.Context, dir project.Store, input io.Reader, who string) (Imported, error) {
+	result := Imported{Extra: []string{}}
+	staged := newScratch()
+	defer staged.close()
+	// The input may be slow, or come from this very store, so it is read to its end before the lock is taken.
+	encoder := json.NewEncoder(staged)
+	encoder.SetEscapeHTML(false)
+	err := memory.ReadLines(input, time.Now().UTC(), func(line memory.Incoming) error {
+		result.note(line)
+		return encoder.Encode(line)
+	})
+	if err != nil {
+		return result, err
+	}
+	slices.Sort(result.Extra)
+	err = Write(ctx, dir, func(w *Writer) error {
+		known, err := w.findKnown(staged)
+		if err != nil {
+			return err
+		}
+		// A long run of writes crawls while many small tables wait to be merged.
+		if err := w.Maintain(); err != nil {
+			return err
+		}
+		return w.addStaged(staged, known, who, &result)
+	})
+	return result, err
+}
+
+func (i *Imported) note(line memory.Incoming) {
+	if line.Redacted {
+		i.Redacted++
+	}
+	for name := range line.Memory.Extra {
+		if len(i.Extra) < namedExtraFields && !slices.Contains(i.Extra, name) {
+			i.Extra = append(i.Extra, name)
+		}
+	}
+}
+
+// findKnown says of each staged memory whether the store has it, and fails if its id is another memory's.
+func (w *Writer) findKnown(staged *scratch) (known []bool, err error) {
+	lines, err := staged.lines()
+	if err != nil {
+		return nil, err
+	}
+	err = w.view(func(tx kv.Reader) error {
+		for lines.Scan() {
+			fields := gjson.GetManyBytes(lines.Bytes(), "Line", "Memory.id", "Memory.text")
+			row, err := memory.Get(tx, fields[1].Str)
+			if err != nil && !errors.Is(err, kv.ErrNotFound) {
+				return err
+			}
+			if err == nil && !memory.SameText(row.Text, fields[2].Str) {
+				return &memory.LineError{Line: int(fields[0].Int()), Err: fmt.Errorf(
+					"the id %s is that of another memory (%q); leave the id out to add this one as well", row.ID, row.Line(60))}
+			}
+			known = append(known, err == nil)
+		}
+		return lines.Err()
+	})
+	return known, err
+}
+
+func (w *Writer) addStaged(staged *scratch, known []bool, who string, result *Imported) error {
+	lines, err := staged.lines()
+	operation := w.begin("import", who)
+	for err == nil && len(known) > 0 {
+		err = w.edit(operation, func(e *edit) error {
+			for ; len(known) > 0 && !e.isFull(); known = known[1:] {
+				if err := addNext(e, lines, known[0], result); err != nil {
+					return err
+				}
+			}
+			return nil
+		})
+		if err != nil {
+			return fmt.Errorf("the import stopped part of the way, and can safely be run again: %w", err)
+		}
+	}
+	return err
+}
+
+func addNext(e *edit, lines *bufio.Scanner, known bool, result *Imported) error {
+	if !lines.Scan() {
+		return errors.Join(io.ErrUnexpectedEOF, lines.Err())
+	}
+	if known {
+		result.Known++
+		return nil
+	}
+	var line memory.Incoming
+	if err := json.Unmarshal(lines.Bytes(), &line); err != nil {
+		return err
+	}
+	result.Added++
+	return e.put(nil, line.Memory)
+}

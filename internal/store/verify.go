@@ -1,0 +1,51 @@
+package store
+
+import (
+	"context"
+	"fmt"
+
+	"worldmodel/internal/memory"
+	"worldmodel/internal/project"
+	"worldmodel/kv"
+	"worldmodel/kv/badgerkv"
+)
+
+// Verify reads the whole store: every checksum, every memory against the tally, and the spool.
+// A store that has not been made yet is sound. The digest is no part of it, as any writer makes that again.
+func Verify(ctx context.Context, dir project.Store) error {
+	ctx, cancel := withDeadline(ctx)
+	defer cancel()
+	return read(ctx, dir, func(r *Reader, engine *badgerkv.DB) error {
+		if engine != nil {
+			if err := engine.Verify(); err != nil {
+				return err
+			}
+		}
+		if err := r.verifyMemories(); err != nil {
+			return err
+		}
+		_, err := r.Status()
+		return err
+	})
+}
+
+func (r *Reader) verifyMemories() error {
+	tally, err := r.memoryTally()
+	if err != nil {
+		return err
+	}
+	var found memoryTally
+	err = r.view(func(tx kv.Reader) error {
+		return memory.All(tx, func(row memory.Row) error {
+			if found.All++; row.IsCurrent() {
+				found.Current++
+			}
+			return nil
+		})
+	})
+	if err == nil && (found.All != tally.All || found.Current != tally.Current) {
+		return fmt.Errorf("%w: it should hold %d memories, %d of them current, but holds %d and %d",
+			kv.ErrDamaged, tally.All, tally.Current, found.All, found.Current)
+	}
+	return err
+}
