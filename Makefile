@@ -19,12 +19,17 @@ install: build
 test:
 	go test ./...
 
-lint:
+lint: installers/pi/node_modules
+	cd installers/pi && npx --no-install tsc --noEmit
 	go vet -tags e2e ./...
 	@export GOBIN="$(TOOLS)/bin" PATH="$(TOOLS)/bin:$$PATH"; \
 	golangci-lint version 2>/dev/null | grep -qF ' $(LINT_VERSION) ' || \
 		go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$(LINT_VERSION)
 	@PATH="$(TOOLS)/bin:$$PATH" golangci-lint run
+
+installers/pi/node_modules: installers/pi/package-lock.json
+	cd installers/pi && npm ci --ignore-scripts --no-audit --no-fund --loglevel=error
+	@touch $@
 
 e2e: build
 	internal/e2e/install-harnesses.sh "$(HARNESSES)"
