@@ -57,6 +57,9 @@ func decodeCursor(payload string, env project.Env) (harness.Event, error) {
 	case "preToolUse":
 		event.Kind = harness.BeforeTool
 		event.Call, err = cursorCall(event.ToolName, input, arguments)
+	case "beforeShellExecution": // we do not register it, since it follows preToolUse for the same command
+		event.Kind, event.Repeats = harness.BeforeTool, true
+		event.Call = action.Call{Tool: action.Shell, Text: fields.text("command")}
 	case "postToolUse", "postToolUseFailure":
 		if fields.text("failure_type") == "permission_denied" { // the call never ran
 			break
@@ -127,7 +130,7 @@ func encodeCursor(event harness.Event, reply harness.Reply) []byte {
 	case event.Kind == harness.BeforeTool && reply.Decision != harness.NoObjection:
 		// The documentation gives agent_message to the model, but users report that only user_message gets there.
 		return whole.text("permission", "deny").text("user_message", reply.Reason).text("agent_message", reply.Reason)
-	case event.Kind == harness.BeforeTool, event.Name == "", event.Name == "beforeShellExecution", event.Name == "beforeMCPExecution":
+	case event.Kind == harness.BeforeTool, event.Name == "", event.Name == "beforeMCPExecution":
 		// Cursor has been reported to take silence as a denial, and a payload with no name may have asked for permission.
 		whole = whole.text("permission", "allow")
 	case event.Kind == harness.Prompt && reply.Answer != "":
@@ -135,7 +138,7 @@ func encodeCursor(event harness.Event, reply harness.Reply) []byte {
 	case event.Kind == harness.Prompt:
 		whole = whole.raw("continue", []byte("true"))
 	}
-	if event.Carries || event.Kind == harness.BeforeTool {
+	if event.Carries || event.Name == "preToolUse" {
 		whole = whole.text("additional_context", reply.Context)
 	}
 	return whole

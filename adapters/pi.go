@@ -25,7 +25,7 @@ func decodePi(payload string, _ project.Env) (harness.Event, error) {
 	event := harness.Event{
 		Name: name, Session: fields.text("session_id"), Dir: fields.text("cwd"),
 		ToolName: fields.text("toolName"), CallID: fields.text("toolCallId"),
-		Shows: true, Unattended: fields.get("has_ui").Type == gjson.False,
+		Unattended: fields.get("has_ui").Type == gjson.False,
 	}
 	switch name {
 	case "session_start":
@@ -49,8 +49,9 @@ func decodePi(payload string, _ project.Env) (harness.Event, error) {
 	case "agent_settled":
 		event.Kind = harness.TurnEnd
 	case "session_shutdown":
-		event.Kind, event.Shows = harness.End, false
+		event.Kind = harness.End
 	}
+	event.Shows = name == "" || event.Kind != harness.Ignored && event.Kind != harness.End
 	return event, err
 }
 
@@ -85,12 +86,22 @@ func piReplacement(edit object) action.Replacement {
 }
 
 func encodePi(event harness.Event, reply harness.Reply) []byte {
-	whole := output(nil).text("answer", reply.Answer)
-	if reply.Decision != harness.NoObjection && event.Kind == harness.BeforeTool {
-		whole = whole.text("decision", string(reply.Decision)).text("reason", reply.Reason)
+	var whole output
+	switch event.Kind {
+	case harness.Command:
+		return whole.text("answer", reply.Answer)
+	case harness.Prompt:
+		whole = whole.text("standing", reply.Standing)
+	case harness.BeforeTool:
+		if reply.Decision != harness.NoObjection {
+			whole = whole.text("decision", string(reply.Decision)).text("reason", reply.Reason)
+		}
 	}
 	if event.Carries {
-		whole = whole.text("context", reply.Context).text("standing", reply.Standing)
+		whole = whole.text("context", reply.Context)
 	}
-	return whole.text("notice", reply.Notice)
+	if event.Shows {
+		whole = whole.text("notice", reply.Notice)
+	}
+	return whole
 }

@@ -80,7 +80,8 @@ func (r *run) dispatch() {
 func (r *run) unreadable() {
 	if r.Event.Kind == harness.AfterTool {
 		r.recordCall()
-		if errors.Is(r.Fault, action.ErrLimit) { // a large result, such as an image, is no loss
+		// A large result, such as an image, is no loss, and a call may have failed for its bad input.
+		if errors.Is(r.Fault, action.ErrLimit) || r.Event.Failed {
 			return
 		}
 	}

@@ -1,0 +1,77 @@
+// Package harnesstest gives tests the recorded payloads, and checks replies against the published schemas.
+package harnesstest
+
+import (
+	"cmp"
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"testing"
+
+	"github.com/google/jsonschema-go/jsonschema"
+)
+
+func fromRoot(parts ...string) string {
+	_, self, _, _ := runtime.Caller(0)
+	return filepath.Join(append([]string{filepath.Dir(self), "..", ".."}, parts...)...)
+}
+
+// Folder holds a harness's payloads.
+func Folder(harness string) string { return fromRoot("testdata", "payloads", harness) }
+
+// Names lists a harness's payloads.
+func Names(t testing.TB, harness string) []string {
+	t.Helper()
+	names, err := filepath.Glob(filepath.Join(Folder(harness), "*.json"))
+	if err != nil || len(names) == 0 {
+		t.Fatalf("no payloads for %s: %v", harness, err)
+	}
+	for i, name := range names {
+		names[i] = strings.TrimSuffix(filepath.Base(name), ".json")
+	}
+	return names
+}
+
+// Payload returns a payload as it was recorded, less any byte order mark.
+func Payload(t testing.TB, harness, name string) string {
+	t.Helper()
+	data, err := os.ReadFile(filepath.Join(Folder(harness), name+".json"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return strings.TrimLeft(string(data), "\uFEFF")
+}
+
+// CheckReply fails the test if a harness would not take reply at the named event. Printing nothing is always sound.
+func CheckReply(t testing.TB, harness, event string, reply []byte) {
+	t.Helper()
+	if len(reply) == 0 {
+		return
+	}
+	if err := validate(harness, cmp.Or(event, "unreadable"), reply); err != nil {
+		t.Errorf("%s would not take %s at %q: %v", harness, reply, event, err)
+	}
+}
+
+func validate(harness, event string, reply []byte) error {
+	data, err := os.ReadFile(fromRoot("schemas", harness+"-reply.schema.json"))
+	if err != nil {
+		return err
+	}
+	var schema jsonschema.Schema
+	if err := json.Unmarshal(data, &schema); err != nil {
+		return err
+	}
+	schema.Ref = "#/$defs/" + event
+	resolved, err := schema.Resolve(nil)
+	if err != nil {
+		return err
+	}
+	var value any
+	if err := json.Unmarshal(reply, &value); err != nil {
+		return err
+	}
+	return resolved.Validate(value)
+}
