@@ -7,7 +7,7 @@ const conflictText = "this is a merge-conflict marker; finish the merge and dele
 // conflictMarker returns the character of which git made this line a marker, or 0.
 func conflictMarker(line string) byte {
 	line = strings.TrimRight(line, "\r\n")
-	if len(line) < 7 || !strings.Contains("<|=>", line[:1]) || strings.Trim(line[:7], line[:1]) != "" {
+	if len(line) < 7 || !strings.ContainsAny(line[:1], "<|=>") || strings.Trim(line[:7], line[:1]) != "" {
 		return 0
 	}
 	return line[0]

@@ -25,6 +25,9 @@ type entry struct {
 	wordless bool
 }
 
+// maxFaults bounds the unknown keys that are named for one rule.
+const maxFaults = 10
+
 type fault struct{ key, text string }
 
 // remarks are keys that people expect to have. None of them could narrow a rule, now or in a later release.
@@ -48,6 +51,10 @@ func newEntry(b *block, text string, values map[string]any, shown string) *entry
 	remark := ""
 	for _, written := range slices.Sorted(maps.Keys(values)) {
 		name := knownAs(written, keyNames)
+		if name == "" && len(e.faults) >= maxFaults {
+			e.unsure = true
+			continue
+		}
 		if name == "" {
 			if e.unknownKey(written) && remark == "" {
 				remark, _ = values[written].(string)

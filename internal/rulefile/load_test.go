@@ -126,6 +126,7 @@ func TestEveryWayToSaveAndSpellARuleReadsTheSame(t *testing.T) {
 		forms[header] = "\n" + header + "\n" + strings.ReplaceAll(keys, ", ", "\n")
 	}
 	forms["inline"] = "rule = [\n  {" + keys + "},\n]\n"
+	forms["fenced"] = strings.Replace(accented, "# Café", "```toml", 1) + "```\n"
 	forms["camel case"] = strings.Replace(accented, "forbid_command", "forbidCommand", 1)
 	want := []rules.Rule{{
 		ID: "a", Message: "Don’t,\ncafé.", ForbidCommand: []string{"npm"}, Enforce: rules.Warn,
@@ -141,7 +142,7 @@ func TestEveryWayToSaveAndSpellARuleReadsTheSame(t *testing.T) {
 func TestAFaultyRuleNeverBlocksMoreThanItsAuthorMeant(t *testing.T) {
 	for _, c := range []struct{ lines, level, problem string }{
 		{`path = "src/**"`, "advice", "5: did you mean paths?"},
-		{`exept = "a"`, "advice", "5: did you mean except?"},
+		{`excpet = "a"`, "advice", "5: did you mean except?"},
 		{`exclude = "a"`, "advice", "5: did you mean except?"},
 		{`branches = "main"`, "advice", "5: upgrade world-model"},
 		{"[rule.when]\nbranch = 'main'", "advice", `1: unknown key "when"`},
@@ -209,6 +210,7 @@ func TestASyntaxErrorIsNamedAndCostsOneRule(t *testing.T) {
 		`forbid_regex = "\d"`:   "7: use single quotes",
 		"id = 'a'\nid = 'b'":    "8: set twice",
 		"i\x00d\x00":            "7: NUL",
+		"a.b.c.d.e.f = 1":       "7: nested",
 		"=======":               "7: merge-conflict",
 		"paths = [[[[[[[[[[[[[": "7: nested",
 	} {
@@ -357,6 +359,16 @@ func TestRulesAndProblemsPastTheLimitsAreCounted(t *testing.T) {
 	got := w.loadText(strings.Repeat(simple("a"), 151)).Problems()
 	if len(got) != maxProblems+1 || !strings.HasPrefix(got[maxProblems].Text, "50 more") {
 		t.Errorf("%d problems, the last %q", len(got), got[len(got)-1])
+	}
+}
+
+func TestARuleWithVeryManyUnknownKeysIsReportedInBrief(t *testing.T) {
+	text := noLog
+	for i := range 50 {
+		text += fmt.Sprintf("z%d = 1\n", i)
+	}
+	if loaded := newWorld(t).loadText(text); len(loaded.Problems()) != maxFaults || !loaded.Rules()[0].IsAdvice() {
+		t.Errorf("got %+v", loaded)
 	}
 }
 

@@ -79,13 +79,20 @@ func (o *outliner) take(t token) {
 	if !o.header {
 		o.nest(t)
 	}
-	if len(o.open) > maxDepth || o.key >= 0 && t.end-o.key > maxKeyLength {
+	if o.exceeds(t) {
 		for _, b := range []*block{o.current, o.inline} {
 			if b != nil && b.excessAt == 0 {
 				b.excessAt = t.line
 			}
 		}
 	}
+}
+
+func (o *outliner) exceeds(t token) bool {
+	if o.key >= 0 && (t.end-o.key > maxKeyLength || strings.Count(o.text[o.key:t.end], ".") > maxDepth) {
+		return true
+	}
+	return len(o.open) > maxDepth
 }
 
 // begin takes a token that stands where a header or a key could start.

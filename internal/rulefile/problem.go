@@ -46,7 +46,7 @@ func quoted(text string) string { return `"` + terminal.Clip(text, maxQuoted) + 
 func nearest(word string, names []string) string {
 	best, least := "", min(len(word)/4+1, 3)+1
 	for _, name := range names {
-		if len(word) > len(name)+least {
+		if max(len(word)-len(name), len(name)-len(word)) >= least {
 			continue
 		}
 		if distance := editDistance(word, name); distance < least {

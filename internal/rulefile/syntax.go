@@ -15,7 +15,7 @@ import (
 func (b *block) parse(text string) (values map[string]any, problem *Problem) {
 	if b.excessAt > 0 {
 		return nil, &Problem{Line: b.excessAt, Text: fmt.Sprintf(
-			"a key is longer than %d bytes, or lists are nested more than %d deep; give each key a string or a list of strings", maxKeyLength, maxDepth)}
+			`this is no key of at most %d bytes, or is nested more than %d deep; write key = "value", and put # before a comment`, maxKeyLength, maxDepth)}
 	}
 	source := standard(text[b.start:b.end]) + "\n"
 	if b.kind == inlineTable {

@@ -36,12 +36,15 @@ func tokens(text string, mend bool) iter.Seq[token] {
 	return func(yield func(token) bool) {
 		for at, line := 0, 1; at < len(text); {
 			next := token{span{at, at + 1}, tokenKind(text[at]), line}
-			switch text[at] {
+			if strings.HasPrefix(text[at:], "```") { // a Markdown fence that was pasted with the rules
+				next.kind = comment
+			}
+			switch next.kind {
 			case ' ', '\t', '\r':
 				at++
 				continue
 			case '\n', '[', ']', '{', '}', ',', '=':
-			case '#':
+			case comment:
 				next.end = at + len(strings.TrimRight(text[at:lineEnd(text, at)], "\r"))
 			case '"', '\'':
 				next.kind, next.end = word, stringEnd(text, at, mend)
