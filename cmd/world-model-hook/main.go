@@ -18,8 +18,5 @@ func main() {
 	debug.SetTraceback("crash")
 	time.AfterFunc(deadline, func() { os.Exit(0) })
 	defer func() { _ = recover() }()
-	hookrun.Run(hookrun.Process{
-		Args: os.Args[1:], Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr,
-		Environ: os.Environ(), WorkDir: os.Getwd, Now: time.Now(),
-	})
+	hookrun.Run(hookrun.ThisProcess())
 }

@@ -1,7 +1,9 @@
 package cli
 
 import (
+	"context"
 	"fmt"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -9,14 +11,30 @@ import (
 	"worldmodel/internal/project"
 	"worldmodel/internal/rulebook"
 	"worldmodel/internal/rulefile"
+	"worldmodel/internal/store"
 )
 
 func newHookServiceCommand(a *app) *cobra.Command {
 	service := &cobra.Command{Use: handover.Service, Short: "Work that the hook binary hands over", Hidden: true}
 	service.AddCommand(
 		&cobra.Command{Use: handover.Compile, Args: cobra.NoArgs, RunE: func(*cobra.Command, []string) error { return a.compileRules() }},
+		// A session's start waits for the first, so it gives up on a busy store almost at once.
+		newStoreService(a, handover.Sync, store.Sync, 250*time.Millisecond),
+		newStoreService(a, handover.Maintain, store.Maintain, 1500*time.Millisecond),
 	)
 	return service
+}
+
+func newStoreService(a *app, name string, serve func(context.Context, project.Store) error, wait time.Duration) *cobra.Command {
+	return &cobra.Command{Use: name, Args: cobra.NoArgs, RunE: func(cmd *cobra.Command, _ []string) error {
+		found, err := a.project()
+		if err != nil {
+			return err
+		}
+		ctx, cancel := context.WithTimeout(cmd.Context(), wait)
+		defer cancel()
+		return serve(ctx, found.Store)
+	}}
 }
 
 func (a *app) compileRules() error {

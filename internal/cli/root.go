@@ -24,13 +24,13 @@ func newRoot(a *app) *cobra.Command {
 	})
 	root.PersistentFlags().StringVarP(&a.projectDir, "project-dir", "C", ".", "act as if started in this `folder`")
 
-	addGroup(root, "Get started:", newSetupCommand(a))
+	addGroup(root, "Get started:", newDemoCommand(a), newSetupCommand(a))
 
 	addGroup(root, "Rules:", newRuleCommand(a))
 
 	addGroup(root, "Memory:")
 
-	addGroup(root, "Look after it:", newPauseCommand(a), newResumeCommand(a))
+	addGroup(root, "Look after it:", newDoctorCommand(a), newPauseCommand(a), newResumeCommand(a))
 
 	addGroup(root, "Harnesses:", newInstallCommands(a)...)
 

@@ -8,11 +8,13 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 
 	"worldmodel/internal/cli"
+	"worldmodel/internal/hookrun"
 )
 
 func TestMain(m *testing.M) {
 	testscript.Main(m, map[string]func(){
-		"world-model": func() { os.Exit(cli.Run(os.Args[1:], os.Stdin, os.Stdout, os.Stderr, os.Getenv)) },
+		"world-model":      func() { os.Exit(cli.Run(os.Args[1:], os.Stdin, os.Stdout, os.Stderr, os.Getenv)) },
+		"world-model-hook": func() { hookrun.Run(hookrun.ThisProcess()) },
 	})
 }
 

@@ -11,7 +11,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"runtime"
 	"strings"
 	"time"
 )
@@ -43,9 +42,12 @@ type Output struct {
 
 // Run runs one command in the project at dir. If it fails, the error holds the first line of its complaint.
 func (p Program) Run(within time.Duration, dir string, args ...string) (Output, error) {
-	path, err := p.find()
-	if err != nil {
-		return Output{}, err
+	path := p.Path
+	if path == "" {
+		var err error
+		if path, err = Sibling("world-model"); err != nil {
+			return Output{}, err
+		}
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), within)
 	defer cancel()
@@ -63,14 +65,8 @@ func (p Program) Run(within time.Duration, dir string, args ...string) (Output, 
 	}
 }
 
-func (p Program) find() (string, error) {
-	if p.Path != "" {
-		return p.Path, nil
-	}
-	name := "world-model"
-	if runtime.GOOS == "windows" {
-		name += ".exe"
-	}
+// Sibling finds one of our two binaries: beside this executable, or else on PATH.
+func Sibling(name string) (string, error) {
 	self, _ := os.Executable() // without it, PATH remains
 	if self, err := filepath.EvalSymlinks(self); err == nil {
 		if beside, err := exec.LookPath(filepath.Join(filepath.Dir(self), name)); err == nil {

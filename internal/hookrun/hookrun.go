@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"fmt"
 	"io"
+	"os"
 	"path/filepath"
 	"runtime"
 	"strings"
@@ -30,6 +31,14 @@ type Process struct {
 	WorkDir        func() (string, error)
 	Now            time.Time
 	Core           string // the world-model binary; "" to look for it
+}
+
+// ThisProcess describes the running program.
+func ThisProcess() Process {
+	return Process{
+		Args: os.Args[1:], Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr,
+		Environ: os.Environ(), WorkDir: os.Getwd, Now: time.Now(),
+	}
 }
 
 // Run answers one payload. It has no failure to return: to a harness, most kinds would mean "block the call".

@@ -1,0 +1,81 @@
+package doctor
+
+import (
+	"context"
+	"fmt"
+	"os/exec"
+	"strings"
+	"time"
+
+	"worldmodel/internal/handover"
+	"worldmodel/internal/install"
+	"worldmodel/internal/project"
+	"worldmodel/internal/rulefile"
+	"worldmodel/internal/version"
+)
+
+// Examine runs every check. The context bounds the wait for the store.
+func Examine(ctx context.Context, machine *install.Machine, now time.Time) Report {
+	programs := checkPrograms(ctx)
+	storeChecks, lastCalls := checkStore(ctx, machine.Project.Store)
+	return newReport(
+		programs, checkProject(machine), checkRules(machine.Project, machine.Env), storeChecks,
+		checkHookFaults(machine.Project, machine.Env, now), checkHarnesses(machine, lastCalls, now),
+	)
+}
+
+func checkPrograms(ctx context.Context) []Check {
+	const area, fix = "programs", "Run `make install` in world-model's source, which installs both programs."
+	hook, err := handover.Sibling(install.HookProgram)
+	if err != nil {
+		return []Check{{area, Fault, err.Error(), fix}}
+	}
+	output, err := exec.CommandContext(ctx, hook, "--version").Output()
+	if err != nil {
+		return []Check{{area, Fault, fmt.Sprintf("%s does not run: %v", hook, err), fix}}
+	}
+	if said := strings.TrimSpace(string(output)); !strings.HasSuffix(said, " "+version.Version) {
+		return []Check{{area, Fault, fmt.Sprintf("this is version %s, but %s says %q", version.Version, hook, said), fix}}
+	}
+	return []Check{{area, OK, "version " + version.Version + ", hook at " + hook, ""}}
+}
+
+func checkProject(machine *install.Machine) []Check {
+	const area = "project"
+	checks := []Check{{area, OK, machine.Project.Root, ""}}
+	if machine.Project.Root == "" {
+		checks = []Check{{
+			area, Note, "this folder is in no project, so only your own rules apply and nothing is recorded",
+			"Run `git init`, or `mkdir .world-model`.",
+		}}
+	}
+	if machine.Project.Store.IsPaused() {
+		checks = append(checks, Check{area, Note, "paused: nothing is guarded, briefed or recorded", "Run `world-model resume`."})
+	}
+	if machine.Env.Disabled() {
+		checks = append(checks, Check{area, Note, "a harness started from this shell is not guarded", "Unset WORLD_MODEL_DISABLE."})
+	}
+	return checks
+}
+
+func checkRules(found project.Project, env project.Env) []Check {
+	const area = "rules"
+	var checks []Check
+	addProblems := func(problems []rulefile.Problem) {
+		for _, problem := range problems { // the text of each ends in its fix
+			checks = append(checks, Check{area, Fault, problem.String(), ""})
+		}
+	}
+	for _, file := range rulefile.Load(found, env).Files {
+		if file.Exists {
+			checks = append(checks, Check{area, OK, fmt.Sprintf("%d in force from %s", len(file.Rules), file.Shown), ""})
+		}
+		addProblems(file.Problems)
+	}
+	if len(checks) == 0 {
+		checks = append(checks, Check{area, Note, "none yet", "Add one: world-model rule add \"Use the logger.\" --forbid console.log"})
+	}
+	_, problems := rulefile.LoadConfig(env)
+	addProblems(problems)
+	return checks
+}

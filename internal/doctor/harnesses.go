@@ -1,0 +1,42 @@
+package doctor
+
+import (
+	"strings"
+	"time"
+
+	"worldmodel/installers"
+	"worldmodel/internal/install"
+)
+
+func checkHarnesses(machine *install.Machine, lastCalls map[string]time.Time, now time.Time) []Check {
+	var checks []Check
+	for _, installer := range installers.All() {
+		name, report := installer.Harness.Name, installer.Inspect(machine)
+		checks = append(checks, installation(installer, report))
+		for _, finding := range report.Findings {
+			checks = append(checks, Check{name, Status(finding.Severity), finding.Problem, finding.Fix})
+		}
+		switch last, called := lastCalls[name]; {
+		case called:
+			checks = append(checks, Check{name, OK, "last called us " + ago(now.Sub(last)) + ", at " + last.Local().Format(time.DateTime), ""})
+		case lastCalls != nil && len(report.Installed) > 0 && report.Present:
+			checks = append(checks, Check{name, Note, "has never called us in this project", "Start a new conversation in " + installer.Harness.Title + " here."})
+		}
+	}
+	return checks
+}
+
+func installation(installer *install.Installer, report install.Report) Check {
+	name, title := installer.Harness.Name, installer.Harness.Title
+	var places []string
+	for _, installed := range report.Installed {
+		places = append(places, "for the "+string(installed.Scope)+" ("+strings.Join(installed.Files, ", ")+")")
+	}
+	switch {
+	case len(places) > 0:
+		return Check{name, OK, "installed " + strings.Join(places, " and "), ""}
+	case report.Present:
+		return Check{name, Note, "not installed, so " + title + " is not guarded", "Run `world-model install-" + name + "`."}
+	}
+	return Check{name, OK, "not installed; " + title + " was not found on this machine", ""}
+}

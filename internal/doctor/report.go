@@ -1,0 +1,69 @@
+// Package doctor finds out why world-model might not be guarding or briefing, and says how to mend it.
+package doctor
+
+import (
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"worldmodel/internal/terminal"
+)
+
+// Status says whether a check needs the user.
+type Status string
+
+// Only a Fault makes a report unhealthy.
+const (
+	OK    Status = "ok"
+	Note  Status = "note"
+	Fault Status = "fault"
+)
+
+// Check is one thing that was looked at.
+type Check struct {
+	Area   string `json:"area"` // "programs", "project", "rules", "store", "hooks" or the name of a harness
+	Status Status `json:"status"`
+	Text   string `json:"text"`
+	Fix    string `json:"fix,omitempty"`
+}
+
+// Report lists the checks, area by area.
+type Report struct {
+	Healthy bool    `json:"healthy"`
+	Checks  []Check `json:"checks"`
+}
+
+func newReport(areas ...[]Check) Report {
+	checks := slices.Concat(areas...)
+	return Report{Checks: checks, Healthy: !slices.ContainsFunc(checks, func(c Check) bool { return c.Status == Fault })}
+}
+
+// Print writes the report for a person.
+func (r Report) Print(out io.Writer) {
+	const areaWidth, statusWidth = 10, 7
+	area, faults := "", 0
+	for _, check := range r.Checks {
+		heading, status := check.Area, string(check.Status)
+		if heading == area {
+			heading = ""
+		}
+		if check.Status == Fault {
+			status = strings.ToUpper(status)
+			faults++
+		}
+		area = check.Area
+		fmt.Fprintf(out, "%-*s%-*s%s\n", areaWidth, heading, statusWidth, status, terminal.Line(check.Text))
+		if check.Fix != "" {
+			fmt.Fprintf(out, "%*sFix: %s\n", areaWidth+statusWidth, "", terminal.Line(check.Fix))
+		}
+	}
+	switch faults {
+	case 0:
+		fmt.Fprintln(out, "\nNo faults.")
+	case 1:
+		fmt.Fprintln(out, "\n1 fault.")
+	default:
+		fmt.Fprintf(out, "\n%d faults.\n", faults)
+	}
+}
