@@ -33,17 +33,21 @@ func claude() *install.Installer {
 }
 
 func claudeFiles(site install.Site) []install.File {
-	settings := install.File{Path: filepath.Join(site.Folder, "settings.json"), Holds: "hooks", Guards: true, TakesBOM: true}
+	settings := install.File{Path: filepath.Join(site.Folder, "settings.json"), Holds: "hooks", Guards: true, Reads: append(withBOM(), install.UTF16LE)}
 	settings.Content = claudeHooks(site, site.Scope == install.User)
-	server := install.File{Path: claudeState(site), Holds: "MCP server", Content: install.JSONServer{Site: site}, Mode: 0o600, TakesBOM: true}
-	command := install.File{Path: filepath.Join(site.Folder, "commands", "world-model.md"), Holds: "/world-model command", Content: claudeCommand, TakesBOM: true}
+	server := install.File{Path: claudeState(site), Holds: "MCP server", Content: install.JSONServer{Site: site}, Mode: 0o600, Reads: withBOM()}
+	command := install.File{Path: filepath.Join(site.Folder, "commands", "world-model.md"), Holds: "/world-model command", Content: claudeCommand, Reads: withBOM()}
 	if site.Scope == install.User {
 		return []install.File{settings, server, command}
 	}
 	server.Path, server.Mode = filepath.Join(site.Project.Root, ".mcp.json"), 0
 
 	// Started in a subfolder, Claude Code reads the project's local settings but not its shared ones.
-	local := install.File{Path: filepath.Join(site.Folder, "settings.local.json"), Holds: "hooks for subfolders", TakesBOM: true}
+	// A linked worktree gets those of the main checkout.
+	local := install.File{Path: filepath.Join(site.Folder, "settings.local.json"), Holds: "hooks for subfolders", Reads: settings.Reads}
+	if inLinkedWorktree(site) && !namesHook(local.Path) {
+		return []install.File{settings, server, command}
+	}
 	local.Personal = !site.Tracked(local.Path)
 	local.Content = claudeHooks(site, local.Personal)
 	return []install.File{settings, local, server, command}
@@ -69,6 +73,10 @@ func claudeState(site install.Site) string {
 func checkClaude(site install.Site) (findings []install.Finding) {
 	if file := claudeSwitchedOff(site); file != "" {
 		findings = append(findings, fault(site.Show(file)+" switches off all of Claude Code's hooks", `remove "disableAllHooks" from it`))
+	}
+	if main := mainCheckout(site); inLinkedWorktree(site) && !coveredByUser(site) && !namesHook(filepath.Join(main, ".claude", "settings.local.json")) {
+		findings = append(findings, note("Claude Code runs none of our hooks when it starts in a subfolder of this worktree",
+			"run `"+site.InstallCommand()+"` in "+main))
 	}
 	if site.Project.Root != "" && !claudeTrusts(site) {
 		findings = append(findings, note("Claude Code's terminal runs no hook until you trust this folder",

@@ -27,7 +27,7 @@ func codex() *install.Installer {
 }
 
 func codexFiles(site install.Site) []install.File {
-	config := install.File{Path: codexConfigFile(site), Holds: "MCP server", Content: install.TOMLServer{Site: site}, TakesBOM: true}
+	config := install.File{Path: codexConfigFile(site), Holds: "MCP server", Content: install.TOMLServer{Site: site}, Reads: withBOM()}
 	if site.Scope == install.User {
 		config.Mode = 0o600
 	}
@@ -72,6 +72,13 @@ func readCodexConfig(path string) (config codexConfig) {
 	return config
 }
 
+func hasInlineHooks(path string) bool {
+	var config struct{ Hooks map[string]any }
+	err := tomledit.Decode(install.ReadText(path), &config)
+	delete(config.Hooks, "state")
+	return err == nil && len(config.Hooks) > 0
+}
+
 func checkCodex(site install.Site) (findings []install.Finding) {
 	userFile := filepath.Join(site.UserFolder, "config.toml")
 	if site.Scope == install.User {
@@ -92,14 +99,18 @@ func checkCodex(site install.Site) (findings []install.Finding) {
 	if site.Scope == install.Project && !trusted {
 		findings = append(findings, faultUnlessCovered(site, "Codex ignores this project's hooks until you trust the project", "start `codex` here and trust the folder"))
 	}
+	if file := codexConfigFile(site); hasInlineHooks(file) {
+		findings = append(findings, note("Codex runs the hooks of both "+site.Show(file)+" and hooks.json, but warns of having both",
+			"move the [[hooks.*]] tables into hooks.json to end the warning"))
+	}
 	return append(findings, checkCodexHooks(site, user)...)
 }
 
 func checkCodexHooks(site install.Site, user codexConfig) (findings []install.Finding) {
 	file := filepath.Join(site.Folder, "hooks.json")
-	if site.Scope == install.Project && mainCheckout(site) != canonical(site.Project.Root) {
+	if inLinkedWorktree(site) {
 		file = filepath.Join(mainCheckout(site), ".codex", "hooks.json")
-		if !strings.Contains(install.ReadText(file), install.HookProgram) {
+		if !namesHook(file) {
 			return []install.Finding{faultUnlessCovered(site, "in a linked worktree Codex runs the main checkout's hooks, and ours are not among them",
 				"run `"+site.InstallCommand()+"` in "+mainCheckout(site))}
 		}

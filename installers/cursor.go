@@ -28,8 +28,8 @@ func cursorFiles(site install.Site) []install.File {
 	}
 	server := install.JSONServer{Site: site, ShortPath: true, Comments: true}
 	return []install.File{
-		{Path: filepath.Join(site.Folder, "hooks.json"), Holds: "hooks", Content: hooks, Guards: true, TakesBOM: true},
-		{Path: filepath.Join(site.Folder, "mcp.json"), Holds: "MCP server", Content: server, TakesBOM: true},
+		{Path: filepath.Join(site.Folder, "hooks.json"), Holds: "hooks", Content: hooks, Guards: true, Reads: withBOM()},
+		{Path: filepath.Join(site.Folder, "mcp.json"), Holds: "MCP server", Content: server, Reads: withBOM()},
 	}
 }
 

@@ -4,6 +4,7 @@ package installers
 import (
 	"iter"
 	"path/filepath"
+	"strings"
 
 	"github.com/tidwall/gjson"
 
@@ -21,6 +22,12 @@ func All() []*install.Installer {
 func adapter(name string) *harness.Harness {
 	found, _ := adapters.Named(name)
 	return found
+}
+
+func withBOM() []install.Encoding { return []install.Encoding{install.MarkedUTF8} }
+
+func namesHook(file string) bool {
+	return strings.Contains(install.ReadText(file), install.HookProgram)
 }
 
 // setting reads one value from a JSON file. A file that is missing or does not parse has none.
@@ -55,6 +62,11 @@ func mainCheckout(site install.Site) string {
 		return canonical(filepath.Dir(site.Project.CommonDir))
 	}
 	return canonical(site.Project.Root)
+}
+
+// inLinkedWorktree reports whether a site is a project's, away from its main checkout.
+func inLinkedWorktree(site install.Site) bool {
+	return site.Scope == install.Project && mainCheckout(site) != canonical(site.Project.Root)
 }
 
 // coveredByUser reports whether a site is a project's, and the harness would call us without it.

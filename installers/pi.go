@@ -31,7 +31,7 @@ func piFiles(site install.Site) []install.File {
 		source = strings.Replace(source, `join(homedir(), ".local/share/world-model/bin")`, strconv.Quote(filepath.Dir(path)), 1)
 	}
 	path := filepath.Join(site.Folder, "extensions", "world-model.ts")
-	return []install.File{{Path: path, Holds: "extension", Content: install.Owned(source), Guards: true, TakesBOM: true}}
+	return []install.File{{Path: path, Holds: "extension", Content: install.Owned(source), Guards: true, Reads: withBOM()}}
 }
 
 func checkPi(site install.Site) []install.Finding {

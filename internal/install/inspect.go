@@ -100,8 +100,8 @@ func (s Site) checkFile(file File) []Finding {
 	case wanted != text:
 		findings = append(findings, Finding{severity, fmt.Sprintf("%s has an incomplete or outdated copy of our %s", name, file.Holds), reinstall})
 	}
-	if enc != plainUTF8 && (enc != markedUTF8 || !file.TakesBOM) {
-		findings = append(findings, Finding{severity, fmt.Sprintf("%s cannot read %s, which starts with a byte-order mark", s.Installer.Harness.Title, name),
+	if enc != plainUTF8 && !slices.Contains(file.Reads, enc) {
+		findings = append(findings, Finding{severity, fmt.Sprintf("%s cannot read %s, which is UTF-16 or has a byte-order mark", s.Installer.Harness.Title, name),
 			"save it as UTF-8 without the mark"})
 	}
 	if file.Guards {

@@ -127,7 +127,7 @@ type File struct {
 	Guards   bool        // the hooks run only through this file
 	Mode     fs.FileMode // of a new file; 0 for the usual one
 	Personal bool        // it lies in the project and must stay out of git
-	TakesBOM bool        // the harness reads it in spite of a byte-order mark
+	Reads    []Encoding  // those besides plain UTF-8 in which the harness reads it
 }
 
 // Content is our part of a file. Texts are UTF-8 without a byte-order mark, and "" for a file that is missing.

@@ -162,7 +162,7 @@ func (p *Plan) claimFolders(site Site, file string) {
 }
 
 // open returns a file as the plan has left it so far: two paths can lead to one file.
-func (p *Plan) open(file File) (*change, string, encoding, error) {
+func (p *Plan) open(file File) (*change, string, Encoding, error) {
 	target := targetOf(file.Path)
 	i := slices.IndexFunc(p.changes, func(c *change) bool { return c.target == target })
 	if i < 0 {

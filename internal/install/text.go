@@ -13,14 +13,15 @@ import (
 // maxFile bounds a configuration file. Claude Code's ~/.claude.json can reach tens of megabytes.
 const maxFile = 64 << 20
 
-// encoding is the byte-order mark that a file starts with.
-type encoding string
+// Encoding is the byte-order mark that a file starts with.
+type Encoding string
 
+// The encodings that editors save configuration in.
 const (
-	plainUTF8  encoding = ""
-	markedUTF8 encoding = "\xef\xbb\xbf"
-	utf16LE    encoding = "\xff\xfe"
-	utf16BE    encoding = "\xfe\xff"
+	plainUTF8  Encoding = ""
+	MarkedUTF8 Encoding = "\xef\xbb\xbf"
+	UTF16LE    Encoding = "\xff\xfe"
+	utf16BE    Encoding = "\xfe\xff"
 )
 
 // ReadText returns the text of a configuration file, or "" if it cannot be read.
@@ -41,8 +42,8 @@ func readFile(path string) (data string, found bool, err error) {
 	return string(bytes), err == nil, cause(err)
 }
 
-func decode(data string) (string, encoding, error) {
-	for _, e := range []encoding{utf16LE, utf16BE} {
+func decode(data string) (string, Encoding, error) {
+	for _, e := range []Encoding{UTF16LE, utf16BE} {
 		if rest, ok := strings.CutPrefix(data, string(e)); ok {
 			units := make([]uint16, len(rest)/2)
 			_, _ = binary.Decode([]byte(rest), e.order(), units) // the sizes agree
@@ -52,21 +53,21 @@ func decode(data string) (string, encoding, error) {
 			return "", e, errors.New("the file is damaged UTF-16 and must be saved as UTF-8")
 		}
 	}
-	if text, ok := strings.CutPrefix(data, string(markedUTF8)); ok {
-		return text, markedUTF8, nil
+	if text, ok := strings.CutPrefix(data, string(MarkedUTF8)); ok {
+		return text, MarkedUTF8, nil
 	}
 	return data, plainUTF8, nil
 }
 
-func (e encoding) encode(text string) string {
-	if e != utf16LE && e != utf16BE {
+func (e Encoding) encode(text string) string {
+	if e != UTF16LE && e != utf16BE {
 		return string(e) + text
 	}
 	data, _ := binary.Append([]byte(e), e.order(), utf16.Encode([]rune(text))) // a slice of integers cannot fail
 	return string(data)
 }
 
-func (e encoding) order() binary.ByteOrder {
+func (e Encoding) order() binary.ByteOrder {
 	if e == utf16BE {
 		return binary.BigEndian
 	}
