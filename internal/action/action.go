@@ -14,10 +14,11 @@ type Change struct {
 	Path    string
 	Existed bool
 	Deleted bool   // also the old path of a move
-	Tree    bool   // Path is a folder that is deleted, moved or filled with all that it holds
+	Tree    bool   // Path is a folder that is deleted with all that it holds, or is given files: those of From, or unknown ones
 	From    string // the path that the content was moved or copied from, if any
 
 	// Before and After are the whole text, unless Partial or Opaque says otherwise.
+	// After may hold Unknown, so what it lacks is not sure to be missing.
 	// After a move, Before is the text at the old path, so that moving a file adds nothing.
 	Before, After string
 	Partial       bool // Before and After are only the pieces that the call replaces, so line numbers are unknown

@@ -233,3 +233,10 @@ func below(path, dir string) bool {
 	rest, ok := strings.CutPrefix(path, dir)
 	return ok && rest != "" && (rest[0] == filepath.Separator || dir[len(dir)-1] == filepath.Separator)
 }
+
+// Backup keeps a file's text under another name. As after a move, that adds nothing.
+func (f *Files) Backup(path, to string) {
+	if path != to && f.Kind(path) == File {
+		f.transferFile(path, to, true)
+	}
+}

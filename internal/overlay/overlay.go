@@ -220,3 +220,9 @@ func (f *Files) diskNames(dir string) []string {
 
 // Known reports whether all of text is known.
 func Known(text string) bool { return !strings.Contains(text, action.Unknown) }
+
+// Written reports whether the call has written the file at path, other than by copying or moving one there.
+func (f *Files) Written(path string) bool {
+	e := f.entries[path]
+	return e != nil && e.kind == File && e.from == "" && e.text != e.before
+}

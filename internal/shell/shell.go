@@ -1,41 +1,98 @@
-// Package shell foresees a command line.
+// Package shell foresees a command line by interpreting it over an overlay of the files. It runs nothing.
 package shell
 
 import (
-	"strings"
-
-	"mvdan.cc/sh/v3/syntax"
+	"cmp"
 
 	"worldmodel/internal/action"
 	"worldmodel/internal/overlay"
 	"worldmodel/internal/project"
 )
 
-// Run returns the commands of a script.
-func Run(script, dir string, _ project.Env, _ *overlay.Files) ([]action.Command, error) {
-	file, err := syntax.NewParser().Parse(strings.NewReader(script[:min(len(script), 16<<10)]), "")
-	if err != nil {
-		return nil, action.ErrSyntax
+// The limits on one command line.
+const (
+	MaxSize    = 512 << 10 // bytes
+	MaxNesting = 64        // statements, substitutions, wrappers and function calls within each other
+	MaxSteps   = 20000     // statements and programs, counting each turn of a loop
+	MaxFields  = 5000      // words that one word expands to
+)
+
+const unknown = action.Unknown
+
+// status is what is known of an exit status.
+type status uint8
+
+const (
+	succeeded status = iota
+	failed
+	likely // a program that usually succeeds
+	unsure // a test whose answer is not known
+)
+
+func statusOf(ok bool) status {
+	if ok {
+		return succeeded
 	}
-	var commands []action.Command
-	syntax.Walk(file, func(node syntax.Node) bool {
-		if call, ok := node.(*syntax.CallExpr); ok && len(call.Args) > 0 {
-			command := action.Command{Dir: dir}
-			for _, word := range call.Args {
-				arg := word.Lit()
-				if arg == "" {
-					arg = action.Unknown
-				}
-				command.Args = append(command.Args, arg)
-			}
-			commands = append(commands, command)
-		}
-		return true
-	})
-	return commands, nil
+	return failed
 }
 
-// RunPowerShell returns the commands of a script that reads the same in both shells.
-func RunPowerShell(script, dir string, env project.Env, files *overlay.Files) ([]action.Command, error) {
-	return Run(script, dir, env, files)
+func (s status) negated() status {
+	if s == succeeded || s == failed {
+		return statusOf(s == failed)
+	}
+	return unsure
 }
+
+type runner struct {
+	scope
+	fds      descriptors
+	files    *overlay.Files
+	env      project.Env
+	commands []action.Command
+	err      error
+
+	substituted map[string]*stream // the output of each <(...), by its file name
+	atExit      []string
+	flow        flow
+	depth       int
+	steps       int
+
+	skipped bool // in a branch that will not be taken: its commands are reported, but they touch no file
+	blind   bool // a program has run whose effect on files is not known
+	bulk    bool // the operands were found by a search, not named
+	eager   bool // the output of a search is worth walking folders for
+}
+
+// Run applies a bash command line, started in dir, to files, and returns the programs that it runs.
+// With action.ErrSyntax or action.ErrLimit, it has run the lines before the fault.
+func Run(script, dir string, env project.Env, files *overlay.Files) ([]action.Command, error) {
+	r := runner{scope: scope{dir: dir}, files: files, env: env}
+	r.script(script)
+	r.runTraps(0)
+	return r.commands, cmp.Or(files.Err(), r.err)
+}
+
+func (r *runner) script(text string) status {
+	if !r.files.Spend(min(len(text), MaxSize) * 16) { // its syntax tree is much larger than the text
+		return unsure
+	}
+	stmts, err := parse(text)
+	r.err = cmp.Or(r.err, err)
+	return r.list(stmts)
+}
+
+// enter counts one step at one more level of nesting. If it allows the step, leave must follow.
+func (r *runner) enter() bool {
+	switch r.steps++; {
+	case r.steps > MaxSteps:
+		r.files.Exceed(MaxSteps, "steps in one shell command")
+	case r.depth >= MaxNesting:
+		r.files.Exceed(MaxNesting, "levels of shell nesting")
+	default:
+		r.depth++
+		return true
+	}
+	return false
+}
+
+func (r *runner) leave() { r.depth-- }

@@ -1,0 +1,123 @@
+package shell
+
+import (
+	"slices"
+	"strings"
+
+	"worldmodel/internal/action"
+)
+
+// model foresees one program. args[0] is the program's plain name.
+type model func(r *runner, args []string) status
+
+// run reports a program and foresees what it does.
+func (r *runner) run(args []string) status {
+	if len(args) == 0 {
+		return succeeded
+	}
+	if !r.enter() || !r.files.Spend(16*len(args)) {
+		return unsure
+	}
+	defer r.leave()
+	r.report(args)
+	name := programName(args[0])
+	foresee := builtin(name)
+	if foresee == nil {
+		foresee = wrapper(name)
+	}
+	if foresee == nil && !asksForHelp(args) {
+		foresee = fileProgram(name)
+	}
+	if foresee == nil {
+		return r.otherProgram(args)
+	}
+	if name != args[0] {
+		args = slices.Concat([]string{name}, args[1:])
+	}
+	return foresee(r, args)
+}
+
+func (r *runner) report(args []string) {
+	command := action.Command{Dir: r.dir, Args: args}
+	if in := r.fds[0]; in != nil && in.search == nil {
+		if text := r.peek(in); text != unknown && r.files.Spend(len(text)/16) {
+			command.Input = text
+		}
+	}
+	r.commands = append(r.commands, command)
+}
+
+// programName is "" for a path such as ./install, which is the project's own and not the tool of that name.
+func programName(written string) string {
+	slash := strings.LastIndexAny(written, `/\`)
+	if dir := written[:max(slash, 0)]; slash >= 0 &&
+		!strings.HasSuffix(dir, "bin") && !strings.HasSuffix(dir, "Scripts") && dir != unknown {
+		return ""
+	}
+	name := strings.TrimSuffix(written[slash+1:], ".exe")
+	switch bare := strings.TrimRight(name, "0123456789."); bare {
+	case "python", "pypy":
+		return "python"
+	case "gsed", "gcp", "gmv", "grm", "gfind", "gxargs", "gtimeout", "ggrep", "gawk", "mawk", "nawk":
+		return bare[1:]
+	}
+	return name
+}
+
+func asksForHelp(args []string) bool {
+	for _, arg := range args {
+		if arg == "--" {
+			break
+		}
+		if arg == "--help" || arg == "--version" {
+			return true
+		}
+	}
+	return false
+}
+
+// touchesFiles reports whether it is worth walking folders to learn a program's operands.
+func touchesFiles(name string) bool {
+	return listed("rm rmdir unlink mv cp sed perl tee touch truncate cat git sudo sh bash", programName(name))
+}
+
+func (r *runner) otherProgram(args []string) status {
+	if script, ok := r.ownScript(args[0]); ok && strings.Contains(args[0], "/") {
+		first, _, _ := strings.Cut(script, "\n")
+		if !strings.HasPrefix(first, "#!") || strings.HasSuffix(first, "sh") {
+			return r.childShell(script, args)
+		}
+	}
+	return r.opaque()
+}
+
+// opaque stands for a program whose output and effects are not known.
+func (r *runner) opaque() status {
+	r.blind = true
+	return r.unknownOutput()
+}
+
+func (r *runner) unknownOutput() status {
+	if r.print(unknown); r.fds[2] != r.fds[1] {
+		r.write(r.fds[2], unknown)
+	}
+	return likely
+}
+
+// ownScript is the text of a file that this same call wrote. A script that was there before is the project's way to
+// do something, such as writing generated files, so it is not looked into.
+func (r *runner) ownScript(name string) (string, bool) {
+	if path := r.path(name); r.files.Written(path) {
+		return r.files.Text(path), true
+	}
+	return "", false
+}
+
+func fileProgram(name string) model {
+	for _, find := range [...]func(string) model{reader, fileTool, editor} {
+		if foresee := find(name); foresee != nil {
+			return foresee
+		}
+	}
+	return nil
+}
