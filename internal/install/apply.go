@@ -99,8 +99,7 @@ func (p *Plan) write(c *change, from, to version) error {
 	case !to.exists:
 		err = os.Remove(c.target)
 	default:
-		// A private file gets private folders.
-		if err = p.record.makeFolder(filepath.Dir(c.target), c.mode|0o700|c.mode&0o044>>2); err == nil {
+		if err = p.record.makeFolder(filepath.Dir(c.target), 0o755); err == nil {
 			err = atomicfile.Write(c.target, []byte(to.data), c.mode)
 		}
 	}

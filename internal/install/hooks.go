@@ -80,11 +80,12 @@ func (h Hooks) register(doc *jsonedit.Document, wanted harness.Registration) {
 	entries := slices.DeleteFunc(h.ours(doc), func(e Entry) bool { return e.Event != wanted.Event })
 	// The matcher of a group that we share is the user's too.
 	keep := slices.IndexFunc(entries, func(e Entry) bool { return e.alone || e.Matcher == wanted.Matcher })
-	if keep >= 0 {
+	switch {
+	case keep >= 0:
 		h.update(doc, entries[keep], wanted)
-	} else if h.Flat {
+	case h.Flat:
 		doc.Append(hooksKey.Key(wanted.Event), handler{Command: h.Command, Matcher: wanted.Matcher, Timeout: wanted.Timeout})
-	} else {
+	default:
 		fresh := handler{Type: "command", Command: h.Command, CommandWindows: h.CommandWindows, Args: h.Args, Timeout: wanted.Timeout}
 		doc.Append(hooksKey.Key(wanted.Event), group{wanted.Matcher, []handler{fresh}})
 	}

@@ -111,7 +111,8 @@ func (p *Plan) add(site Site, file File) error {
 func (p *Plan) remove(site Site, file File) error {
 	c, text, enc, err := p.open(file)
 	if err != nil {
-		return nil //nolint:nilerr // what we cannot read we cannot have written
+		p.warn(fmt.Sprintf("%s was skipped: %v", site.Show(file.Path), err), "if it holds our entries, fix that and run this again")
+		return nil
 	}
 	rest, keep, err := p.undo(c, file, text)
 	if err != nil && mentionsUs(text) {
@@ -120,7 +121,7 @@ func (p *Plan) remove(site Site, file File) error {
 	_, known := p.record.Files[c.target]
 	delete(p.record.Files, c.target)
 	if err != nil || rest == text {
-		return nil //nolint:nilerr // a broken file without our part is not our concern
+		return nil // a broken file without our part is not our concern
 	}
 	if shifted := shiftedBy(file, text, rest); shifted != "" {
 		p.warnOfShift(site, file, shifted)

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io/fs"
 	"strings"
+	"syscall"
 	"unicode/utf16"
 
 	"worldmodel/internal/sysfile"
@@ -36,6 +37,8 @@ func readFile(path string) (data string, found bool, err error) {
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
 		return "", false, nil
+	case errors.Is(err, syscall.ENOTDIR):
+		return "", false, errors.New("a file stands where its folder should be")
 	case errors.Is(err, sysfile.ErrTooLarge):
 		return "", false, errors.New("the file is larger than 64 MiB")
 	}
