@@ -28,11 +28,11 @@ func newRoot(a *app) *cobra.Command {
 
 	addGroup(root, "Rules:", newRuleCommand(a))
 
-	addGroup(root, "Memory:")
+	addGroup(root, "Memory:", newMemoryCommands(a)...)
 
-	addGroup(root, "Look after it:", newDoctorCommand(a), newPauseCommand(a), newResumeCommand(a))
+	addGroup(root, "Look after it:", newStatusCommand(a), newAuditCommand(a), newDoctorCommand(a), newPauseCommand(a), newResumeCommand(a))
 
-	addGroup(root, "Harnesses:", newInstallCommands(a)...)
+	addGroup(root, "Harnesses:", append(newInstallCommands(a), newMCPCommand(a))...)
 
 	root.AddCommand(newHookServiceCommand(a))
 	return root

@@ -10,6 +10,8 @@ import (
 	"time"
 	"unicode"
 	"unicode/utf8"
+
+	"worldmodel/internal/terminal"
 )
 
 // Limits, in bytes.
@@ -99,7 +101,7 @@ func (m Memory) WithDefaults(now time.Time) Memory {
 	return m
 }
 
-// Line is the memory on one line of at most limit bytes, with no control characters, for a list or a brief.
+// Line is the memory on one line of about limit bytes at most, for a list or a brief.
 func (m Memory) Line(limit int) string {
 	line := m.Text
 	if m.Key != "" {
@@ -108,11 +110,7 @@ func (m Memory) Line(limit int) string {
 	if m.File != "" && !strings.Contains(line, m.File) {
 		line += " (" + m.File + ")"
 	}
-	line = strings.Join(strings.FieldsFunc(line, isSpaceOrControl), " ")
-	if len(line) > limit {
-		line = strings.ToValidUTF8(line[:limit-len("…")], "") + "…"
-	}
-	return line
+	return terminal.Flat(line, limit)
 }
 
 func isSpaceOrControl(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) }

@@ -161,3 +161,9 @@ func (r *Reader) Matching(query string, limit int) ([]memory.Memory, error) {
 	})
 	return found, err
 }
+
+// Current returns the number of current memories.
+func (r *Reader) Current() (int, error) {
+	tally, err := r.memoryTally()
+	return tally.Current, err
+}

@@ -56,6 +56,9 @@ func Maintain(ctx context.Context, dir project.Store) error {
 	return write(ctx, dir, func(ctx context.Context, w *Writer) error { return errors.Join(w.drain(ctx), w.Maintain()) })
 }
 
+// NeedsMaintenance reports whether Maintain would rewrite the database.
+func (w *Writer) NeedsMaintenance() bool { return w.engine.NeedsMaintenance() }
+
 // Maintain now and then rewrites the database, so it must not run while a tool call or a prompt waits.
 func (w *Writer) Maintain() error {
 	// Only the holder of the lock publishes, so these were left by a process that was killed.

@@ -14,6 +14,7 @@ import (
 
 	"worldmodel/internal/memory"
 	"worldmodel/internal/project"
+	"worldmodel/internal/redact"
 	"worldmodel/kv"
 )
 
@@ -52,6 +53,21 @@ type Imported struct {
 }
 
 const namedExtraFields = 20
+
+// String tells the user, with no line end after the last line.
+func (i Imported) String() string {
+	text := fmt.Sprintf("Memories imported: %d.", i.Added)
+	if i.Known > 0 {
+		text += fmt.Sprintf("\nAlready in the store, and left as they are: %d.", i.Known)
+	}
+	if i.Redacted > 0 {
+		text += fmt.Sprintf("\nLines in which what looked like a secret was replaced with %s: %d.", redact.Mark, i.Redacted)
+	}
+	if len(i.Extra) > 0 {
+		text += fmt.Sprintf("\nFields that are not used, but kept for export: %.60q.", i.Extra)
+	}
+	return text
+}
 
 // Import adds the memories of a file in the export format, and merges none. It writes nothing unless every line is
 // good; a bad one is a *memory.LineError. If it is interrupted or repeated, a second run adds only what is missing.

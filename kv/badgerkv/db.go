@@ -56,6 +56,9 @@ func (db *DB) Update(ctx context.Context, write func(kv.Writer) error) error {
 	return err
 }
 
+// NeedsMaintenance reports whether Maintain has work to do.
+func (db *DB) NeedsMaintenance() bool { return db.engine.Levels()[0].NumTables >= flattenAt }
+
 // Maintain merges the small tables that writers have left, once there are many. That rewrites the whole database.
 func (db *DB) Maintain() (err error) {
 	if db.readOnly {
@@ -63,7 +66,7 @@ func (db *DB) Maintain() (err error) {
 	}
 	db.writing.Lock()
 	defer db.writing.Unlock()
-	if db.engine.Levels()[0].NumTables < flattenAt {
+	if !db.NeedsMaintenance() {
 		return nil
 	}
 	// A merge would give altered bytes a fresh checksum.

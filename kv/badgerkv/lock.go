@@ -18,14 +18,14 @@ const (
 	exclusive lockMode = true
 )
 
-// lock queues in the kernel, since under load a process that polls can lose every round.
-func lock(ctx context.Context, path string, mode lockMode) (unlock func(), err error) {
+// lock returns the function that unlocks. It queues in the kernel, since under load a process that polls can starve.
+func lock(ctx context.Context, path string, mode lockMode) (func(), error) {
 	file := flock.New(path)
 	try, wait := file.TryLock, file.Lock
 	if mode == shared {
 		try, wait = file.TryRLock, file.RLock
 	}
-	unlock = func() { _ = file.Unlock() }
+	unlock := func() { _ = file.Unlock() }
 	switch held, err := try(); {
 	case held:
 		return unlock, nil

@@ -1,0 +1,26 @@
+package cli
+
+import (
+	"github.com/spf13/cobra"
+
+	"worldmodel/internal/mcp"
+)
+
+func newMCPCommand(a *app) *cobra.Command {
+	var tools []string
+	cmd := &cobra.Command{
+		Use:   "mcp",
+		Short: "Serve this project's memory to an agent over MCP, on standard input and output",
+		Long: "Run the MCP server world_model, which the installers register with each harness.\n" +
+			"It serves the project at --project-dir, or else at CLAUDE_PROJECT_DIR, or else at the working directory.",
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			if dir := a.env("CLAUDE_PROJECT_DIR"); dir != "" && !cmd.Flags().Changed("project-dir") {
+				a.projectDir = dir
+			}
+			return mcp.Serve(cmd.Context(), a.stdin, a.stdout, tools, a.project)
+		},
+	}
+	cmd.Flags().StringSliceVar(&tools, "tools", nil, "offer these tools: all, or `names` separated by commas (default remember,recall)")
+	return cmd
+}

@@ -1,0 +1,57 @@
+package report
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"worldmodel/internal/memory"
+	"worldmodel/internal/project"
+	"worldmodel/internal/store"
+	"worldmodel/internal/terminal"
+)
+
+// Recent is the newest of the current memories.
+type Recent struct {
+	Memories []memory.Memory
+	Total    int
+}
+
+// GatherRecent reads up to limit memories.
+func GatherRecent(ctx context.Context, dir project.Store, limit int) (recent Recent, err error) {
+	err = store.Read(ctx, dir, func(r *store.Reader) (err error) {
+		if recent.Total, err = r.Current(); err == nil {
+			recent.Memories, err = r.Recent(limit)
+		}
+		return err
+	})
+	return recent, err
+}
+
+// String has a line for each memory, with no line end after the last.
+func (r Recent) String() string {
+	if r.Total == 0 {
+		return "Nothing is remembered yet. `world-model remember TEXT` adds a memory."
+	}
+	var lines []string
+	for _, m := range r.Memories {
+		lines = append(lines, fmt.Sprintf("%-8s  %s  %s", terminal.Line(m.ID), when(m.At), m.Line(memory.MaxRecord)))
+	}
+	if more := r.Total - len(r.Memories); more > 0 {
+		lines = append(lines, fmt.Sprintf("%d more; `world-model recent --limit %d` lists all.", more, r.Total))
+	}
+	return strings.Join(lines, "\n")
+}
+
+// MarshalJSON gives each memory the form that it has in an export.
+func (r Recent) MarshalJSON() ([]byte, error) {
+	lines := make([]string, len(r.Memories))
+	for i, m := range r.Memories {
+		line, err := m.Export()
+		if err != nil {
+			return nil, err
+		}
+		lines[i] = string(line)
+	}
+	return fmt.Appendf(nil, `{"memories":[%s],"total":%d}`, strings.Join(lines, ","), r.Total), nil
+}

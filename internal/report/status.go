@@ -1,0 +1,109 @@
+// Package report gathers and words what the store holds, the same on the command line and inside a harness.
+package report
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"os"
+	"slices"
+	"strings"
+	"time"
+
+	"worldmodel/internal/project"
+	"worldmodel/internal/rulefile"
+	"worldmodel/internal/store"
+	"worldmodel/internal/terminal"
+)
+
+// Status is the state of one project.
+type Status struct {
+	Project   string             `json:"project"`
+	Store     string             `json:"store"`
+	Paused    bool               `json:"paused"`
+	Disabled  bool               `json:"disabled"` // by WORLD_MODEL_DISABLE
+	Rules     int                `json:"rules"`
+	RuleFiles []RuleFile         `json:"rule_files"`
+	Problems  []rulefile.Problem `json:"problems"`
+
+	*store.Status // nil if the store cannot be read, so that no count is a false 0
+}
+
+// RuleFile is a rules file that was found.
+type RuleFile struct {
+	Path  string `json:"path"`
+	Rules int    `json:"rules"`
+	shown string
+}
+
+// GatherStatus fails only if the store cannot be read, and even then returns the rest.
+func GatherStatus(ctx context.Context, p project.Project, env project.Env) (Status, error) {
+	loaded := rulefile.Load(p, env)
+	_, settingProblems := rulefile.LoadConfig(env)
+	_, notPaused := os.Lstat(p.Store.Paused())
+	status := Status{
+		Project: p.Root, Store: string(p.Store), Paused: notPaused == nil, Disabled: env.Disabled(),
+		Rules: len(loaded.Rules()), RuleFiles: []RuleFile{},
+		Problems: append(append([]rulefile.Problem{}, loaded.Problems()...), settingProblems...),
+	}
+	for _, file := range loaded.Files {
+		if file.Exists {
+			status.RuleFiles = append(status.RuleFiles, RuleFile{file.Path, len(file.Rules), file.Shown})
+		}
+	}
+	err := store.Read(ctx, p.Store, func(r *store.Reader) error {
+		counts, err := r.Status()
+		if err == nil {
+			status.Status = &counts
+		}
+		return err
+	})
+	return status, err
+}
+
+// String is a few lines for a person, with no line end after the last.
+func (s Status) String() string {
+	var lines []string
+	add := func(label, format string, args ...any) {
+		lines = append(lines, fmt.Sprintf("%-11s%s", label, terminal.Line(fmt.Sprintf(format, args...))))
+	}
+	if s.Paused {
+		add("Paused:", "nothing is guarded, briefed or recorded until `world-model resume`")
+	}
+	if s.Disabled {
+		add("Disabled:", "WORLD_MODEL_DISABLE is set, so a harness started here is not guarded")
+	}
+	add("Project:", "%s", s.Project)
+	add("Store:", "%s", s.Store)
+	if s.Rules == 0 {
+		add("Rules:", "0 (`world-model rule add` writes one)")
+	} else {
+		add("Rules:", "%d", s.Rules)
+	}
+	for _, file := range s.RuleFiles {
+		add("", "%d in %s", file.Rules, file.shown)
+	}
+	if s.Status != nil {
+		add("Memories:", "%d", s.Memories)
+		add("Events:", "%d (%s, %s)", s.Events, count(s.Verdicts, "verdict", "verdicts"), count(s.Compactions, "compaction", "compactions"))
+		if s.Skipped > 0 {
+			add("", "%d more could not be read", s.Skipped)
+		}
+		for _, name := range slices.Sorted(maps.Keys(s.LastCalls)) {
+			add("Last call:", "%s from %s", when(s.LastCalls[name]), name)
+		}
+	}
+	for _, problem := range s.Problems {
+		add("Problem:", "%s", problem)
+	}
+	return strings.Join(lines, "\n")
+}
+
+func when(at time.Time) string { return at.Local().Format("2006-01-02 15:04") }
+
+func count[N int | uint64](n N, one, many string) string {
+	if n == 1 {
+		return "1 " + one
+	}
+	return fmt.Sprint(n, " ", many)
+}
