@@ -1,54 +1,87 @@
 package rules
 
 import (
-	"path/filepath"
-	"slices"
+	"runtime"
 	"strings"
 
-	"github.com/bmatcuk/doublestar/v4"
-
 	"worldmodel/internal/action"
+	"worldmodel/internal/command"
 )
 
-// Scope says where globs are matched from.
-type Scope struct {
-	Root string // the project's root, or "" outside a project
-	Home string // the user's home folder, for globs that start with ~/
+// maxQuoted is the most bytes of a pattern or a match that a violation repeats.
+const maxQuoted = 80
+
+// Check returns the rules that the action breaks, strongest first: for each rule, one violation
+// for each file and pattern, and at most one for the commands.
+func (s *Set) Check(a action.Action, scope Scope) []Violation {
+	c := newChecker(a, scope)
+	for i := range s.index.candidates(a, s.Len()).all() {
+		c.check(s.Rule(i))
+	}
+	return c.found
 }
 
-// Check returns the rules that the action breaks, strongest first.
-func (s *Set) Check(a action.Action, scope Scope) []Violation {
-	var found []Violation
-	for i := range s.Len() {
-		r := s.Rule(i)
-		for _, c := range a.Changes {
-			rel, _ := filepath.Rel(scope.Root, c.Path)
-			if covers(r.ForbidWrite, rel) {
-				found = append(found, Violation{Rule: r, Path: rel, What: "changes this file"})
-			}
-			for _, text := range r.Forbid {
-				if (len(r.Paths) == 0 || covers(r.Paths, rel)) && !covers(r.Except, rel) && strings.Count(c.After, text) > strings.Count(c.Before, text) {
-					found = append(found, Violation{Rule: r, Path: rel, What: "adds `" + text + "`"})
-				}
+// checker checks one action, and keeps what several rules may need to know of it.
+type checker struct {
+	action.Action
+	disk
+	found []Violation
+
+	edits  []edit
+	moves  map[string]bool // the paths that content is taken from, and whether they are then deleted
+	calls  []*command.Call
+	walker walker
+}
+
+func newChecker(a action.Action, scope Scope) *checker {
+	return &checker{Action: a, disk: disk{Scope: scope, anyCase: runtime.GOOS == "darwin" || runtime.GOOS == "windows"}}
+}
+
+func (c *checker) check(r Rule) {
+	within := reach{paths: parseGlobs(r.Paths, c.anyCase), except: parseGlobs(r.Except, c.anyCase)}
+	if len(r.ForbidCommand) > 0 {
+		c.checkCommands(&r, within)
+	}
+	if len(r.ForbidRead) > 0 {
+		c.checkReads(&r, within)
+	}
+	if len(r.ForbidWrite) > 0 {
+		c.checkWrites(&r, within)
+	}
+	if r.hasContentKeys() {
+		c.checkContent(&r, within)
+	}
+	if len(r.Require) > 0 {
+		c.checkRequired(&r, within)
+	}
+}
+
+func (c *checker) report(r *Rule, path string, line int, what string) {
+	c.found = append(c.found, Violation{Rule: *r, Path: c.shown(path), Line: line, What: what})
+}
+
+// movedAway reports whether the action moves the file or folder at path to another.
+func (c *checker) movedAway(path string) bool {
+	if c.moves == nil {
+		c.moves = map[string]bool{}
+		for _, change := range c.Changes {
+			if change.From != "" && !change.Deleted {
+				c.moves[change.From] = false
 			}
 		}
-		for _, path := range a.Reads {
-			if rel, _ := filepath.Rel(scope.Root, path); covers(r.ForbidRead, rel) {
-				found = append(found, Violation{Rule: r, Path: rel, What: "reads this file"})
-			}
-		}
-		for _, c := range a.Commands {
-			for _, text := range r.ForbidCommand {
-				words := strings.Fields(text)
-				if len(c.Args) > 0 && c.Args[0] == words[0] && !slices.ContainsFunc(words, func(w string) bool { return !slices.Contains(c.Args, w) }) {
-					found = append(found, Violation{Rule: r, What: "runs `" + text + "`"})
-				}
+		for _, change := range c.Changes {
+			if _, taken := c.moves[change.Path]; taken && change.Deleted {
+				c.moves[change.Path] = true
 			}
 		}
 	}
-	return found
+	return c.moves[path]
 }
 
-func covers(globs []string, path string) bool {
-	return slices.ContainsFunc(globs, func(glob string) bool { return doublestar.MatchUnvalidated("**/"+glob, path) })
+// quote returns text on one line, cut short, between backticks.
+func quote(text string) string {
+	if len(text) > maxQuoted {
+		text = strings.ToValidUTF8(text[:maxQuoted], "") + "…"
+	}
+	return "`" + strings.Join(strings.Fields(text), " ") + "`"
 }

@@ -1,14 +1,17 @@
 package rules
 
-import "encoding/binary"
+import (
+	"bytes"
+	"encoding/binary"
+)
 
-// A record is a rule's line number followed by its strings, each as a field number, a length and the bytes.
+// A record is a rule's line number and the offset of its file's name, followed by its strings, each as a field number, a length and the bytes.
 // Empty keys take no room. New fields go at the end of texts or lists.
 
 const firstList = 16 // the field number of lists()[0]
 
-func (r *Rule) texts() [6]*string {
-	return [...]*string{&r.ID, &r.Message, (*string)(&r.Enforce), &r.In, &r.Only, &r.Source.File}
+func (r *Rule) texts() [5]*string {
+	return [...]*string{&r.ID, &r.Message, (*string)(&r.Enforce), &r.In, &r.Only}
 }
 
 func (r *Rule) lists() [12]*[]string {
@@ -18,8 +21,8 @@ func (r *Rule) lists() [12]*[]string {
 	}
 }
 
-func appendRecord(out []byte, r Rule) []byte {
-	out = binary.AppendUvarint(out, uint64(r.Source.Line))
+func appendRecord(out []byte, r Rule, file int) []byte {
+	out = binary.AppendUvarint(binary.AppendUvarint(out, uint64(r.Source.Line)), uint64(file))
 	for field, text := range r.texts() {
 		if *text != "" {
 			out = appendField(out, field, *text)
@@ -38,13 +41,18 @@ func appendField(out []byte, field int, text string) []byte {
 }
 
 // decodeRecord returns as much of the rule as the record holds intact.
-func decodeRecord(record []byte) Rule {
+func decodeRecord(record, files []byte) Rule {
 	var r Rule
 	line, at := binary.Uvarint(record)
 	if at <= 0 {
 		return r
 	}
-	r.Source.Line = int(line)
+	file, width := binary.Uvarint(record[at:])
+	if at += width; width <= 0 || file > uint64(len(files)) {
+		return r
+	}
+	name, _, _ := bytes.Cut(files[file:], []byte{0})
+	r.Source = Source{File: string(name), Line: int(line)}
 	whole, texts, lists := string(record), r.texts(), r.lists()
 	for at < len(record) {
 		field := int(record[at])
@@ -63,4 +71,19 @@ func decodeRecord(record []byte) Rule {
 		}
 	}
 	return r
+}
+
+// fileNames holds the name of each file once, ended by a zero byte.
+type fileNames struct {
+	names   []byte
+	offsets map[string]int
+}
+
+func (f *fileNames) add(name string) int {
+	offset, known := f.offsets[name]
+	if !known {
+		offset = len(f.names)
+		f.names, f.offsets[name] = append(append(f.names, name...), 0), offset
+	}
+	return offset
 }

@@ -3,58 +3,54 @@ package rules
 import (
 	"encoding/binary"
 	"errors"
-	"slices"
 )
 
-// FormatVersion changes whenever bytes from an older Compile would be misread.
-const FormatVersion = 1
+// FormatVersion changes whenever bytes from an older Compile would be misread, which includes
+// any change to how the index picks its keys.
+const FormatVersion = 2
 
-// Set is a compiled list of rules.
+// The compiled form is the version, the index's widths and the size of each section, in four bytes each,
+// and then the sections: the index's filter and entries, where each record ends, the names of files, and the records.
+const (
+	sectionCount = 5
+	headerSize   = 4 * (2 + sectionCount)
+)
+
+// Set is a compiled list of rules. It is safe for concurrent use.
 type Set struct {
-	ends, records []byte
-}
-
-// Compile turns valid rules into the form that Load reads, strongest first and otherwise in the order given.
-func Compile(rules []Rule) []byte {
-	rules = slices.Clone(rules)
-	slices.SortStableFunc(rules, func(a, b Rule) int { return a.rank() - b.rank() })
-	out := binary.LittleEndian.AppendUint32(nil, uint32(len(rules)))
-	var records []byte
-	for _, r := range rules {
-		records = appendRecord(records, r)
-		out = binary.LittleEndian.AppendUint32(out, uint32(len(records)))
-	}
-	return append(out, records...)
-}
-
-func (r Rule) rank() int {
-	if r.IsAdvice() {
-		return 3
-	}
-	return slices.Index([]Level{Block, Ask, Warn}, r.Level())
+	index                index
+	ends, files, records []byte
 }
 
 // Load returns a view of compiled, which the caller must not change.
 func Load(compiled []byte) (*Set, error) {
-	if len(compiled) < 4 || uint64(binary.LittleEndian.Uint32(compiled))*4+4 > uint64(len(compiled)) {
-		return nil, errors.New("compiled rules are damaged")
+	if len(compiled) < headerSize || binary.LittleEndian.Uint32(compiled) != FormatVersion {
+		return nil, errors.New("compiled rules are damaged or from another version")
 	}
-	end := 4 + 4*binary.LittleEndian.Uint32(compiled)
-	return &Set{ends: compiled[4:end], records: compiled[end:]}, nil
+	s := &Set{index: index{widths: binary.LittleEndian.Uint32(compiled[4:])}}
+	rest := compiled[headerSize:]
+	for i, section := range [sectionCount]*[]byte{&s.index.filter, &s.index.entries, &s.ends, &s.files, &s.records} {
+		size := binary.LittleEndian.Uint32(compiled[8+4*i:])
+		if uint64(size) > uint64(len(rest)) {
+			return nil, errors.New("compiled rules are cut short")
+		}
+		*section, rest = rest[:size], rest[size:]
+	}
+	return s, nil
 }
 
 // Len returns the number of rules.
 func (s *Set) Len() int { return len(s.ends) / 4 }
 
-// Rule decodes rule i.
+// Rule decodes rule i, which must be less than Len.
 func (s *Set) Rule(i int) Rule {
 	var start uint32
 	if i > 0 {
 		start = binary.LittleEndian.Uint32(s.ends[4*i-4:])
 	}
 	end := binary.LittleEndian.Uint32(s.ends[4*i:])
-	if start > end || int(end) > len(s.records) {
+	if start > end || uint64(end) > uint64(len(s.records)) {
 		return Rule{}
 	}
-	return decodeRecord(s.records[start:end])
+	return decodeRecord(s.records[start:end], s.files)
 }

@@ -1,0 +1,111 @@
+package rules
+
+import (
+	"cmp"
+	"strings"
+
+	"worldmodel/internal/source"
+)
+
+// finder returns where a forbidden pattern is in a document, in order.
+type finder func(*document, sight) []match
+
+// match is the offsets of a pattern in a text.
+type match struct {
+	text       string
+	start, end int
+	shown      string // if it is not the text between the offsets
+}
+
+// sight is which parts of a document a rule looks at, beyond its code.
+type sight struct {
+	everything bool
+	prose      bool
+}
+
+func (c *checker) checkContent(r *Rule, within reach) {
+	for _, text := range r.Forbid {
+		c.checkAdded(r, within, "adds ", newPhrase(text).find)
+	}
+	for _, text := range r.ForbidRegex {
+		if e, err := parseExpression(text); err == nil {
+			c.checkAdded(r, within, "adds ", e.find)
+		}
+	}
+	for _, text := range r.ForbidImport {
+		c.checkAdded(r, within, "imports ", importOf(source.Module(text)))
+	}
+}
+
+// checkAdded reports each file that comes to hold the pattern more often, unless other files lose those very matches.
+func (c *checker) checkAdded(r *Rule, within reach, verb string, find finder) {
+	look := func(d *document) []match {
+		if d.Text == "" || !within.holds(d.place) {
+			return nil
+		}
+		return find(d, sight{everything: r.In == "anywhere", prose: within.paths.nameKindOf(d.place)})
+	}
+	edits := c.allEdits()
+	var lost tally
+	for _, e := range edits {
+		after := look(e.after)
+		if len(after) == 0 {
+			continue
+		}
+		before := look(c.baseline(e, within))
+		excess := len(after) - len(before)
+		if excess <= 0 {
+			continue
+		}
+		if lost == nil {
+			lost = lostMatches(edits, look)
+		}
+		fresh := unmatched(after, before)
+		if left := lost.take(fresh, match.call); len(fresh)-len(left) < excess {
+			c.reportMatch(r, e, verb, left[0])
+		}
+	}
+}
+
+func (c *checker) reportMatch(r *Rule, e edit, verb string, m match) {
+	line := 0
+	if !e.Partial {
+		line = 1 + strings.Count(m.text[:m.start], "\n")
+	}
+	what := quote(cmp.Or(m.shown, m.text[m.start:m.end]))
+	if what == "``" {
+		what = "white space that the rule forbids"
+	}
+	c.report(r, e.Path, line, verb+what)
+}
+
+// lostMatches counts the matches that leave a file.
+func lostMatches(edits []edit, look func(*document) []match) tally {
+	lost := tally{}
+	if len(edits) == 1 {
+		return lost
+	}
+	for _, e := range edits {
+		if before, after := look(e.before), look(e.after); len(before) > len(after) {
+			lost.add(unmatched(before, after), match.call)
+		}
+	}
+	return lost
+}
+
+func importOf(module string) finder {
+	return func(d *document, _ sight) []match {
+		if !strings.Contains(d.Text, source.ModuleWord(module)) {
+			return nil
+		}
+		var found []match
+		statement := -1
+		for _, imported := range d.importList() {
+			if imported.Statement != statement && d.Language.Covers(module, imported.Module, d.folder) {
+				statement = imported.Statement
+				found = append(found, match{text: d.Text, start: imported.At, end: imported.At, shown: imported.Module})
+			}
+		}
+		return found
+	}
+}
