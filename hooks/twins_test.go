@@ -1,0 +1,74 @@
+package hooks_test
+
+import (
+	"strings"
+	"testing"
+)
+
+func TestAHookThatFiresTwiceGivesOneAnswerAndCountsOnce(t *testing.T) {
+	inEachHarness(t, func(t *testing.T, harness string) {
+		w := newWorld(t, files{rulesFile: noLog})
+		a := w.agent(harness)
+		for _, payload := range []string{
+			a.payload(a.pick("session-start.startup", "session-start.startup", "session-start", "session-start.startup"), nil),
+			a.before(badWrite), a.after(),
+			a.payload(a.pick("session-start.compact", "session-start.compact", "pre-compact", "session-compact.manual"), nil),
+		} {
+			before := w.events()
+			first := a.run(payload)
+			wantEqual(t, "events after the first", w.events(), before+1)
+			wantEqual(t, "the second answer", a.run(payload), first)
+			wantEqual(t, "events after the second", w.events(), before+1)
+		}
+		wantEqual(t, "compactions", len(w.compactions()), 1)
+	})
+}
+
+func TestTwoEntriesBriefOnceAtEachCompaction(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t, files{rulesFile: cents})
+	a := w.agent("codex")
+	user, inProject := []string{"codex"}, []string{"codex", "--project"}
+	both := func(name string, first, second []string) int {
+		payload := a.payload(name, nil)
+		return strings.Count(string(a.run(payload, first...)+a.run(payload, second...)), "whole cents")
+	}
+	wantEqual(t, "at the start", both("session-start.startup", user, inProject), 1)
+	wantEqual(t, "after one compaction", both("post-compact", user, inProject)+both("session-start.compact", user, inProject), 1)
+	wantEqual(t, "after the next", both("post-compact", user, inProject)+both("session-start.compact", inProject, user), 1)
+	wantEqual(t, "rows", len(w.compactions()), 2)
+}
+
+func TestCursorRunningClaudeCodesHookIsAnsweredAsCursor(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t, files{rulesFile: noNpm})
+	a := w.agent("cursor")
+	a.world = w.at(w.home) // where a user-level hook starts
+	send := func(command string) reply {
+		return a.run("\uFEFF\uFEFF"+w.agent("cursor").payload("pre-tool-use.shell", fields{"tool_input.command": command}), "claude")
+	}
+	wantEqual(t, "npm", send("npm i").decision(), "deny")
+	wantEqual(t, "pnpm", send("pnpm i").decision(), "")
+}
+
+func TestInstalledForCursorAndClaudeCodeAnActionCountsOnce(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t, files{rulesFile: noLog, ".cursor/hooks.json": `{"hooks":{"preToolUse":[{"command":"world-model-hook cursor"}]}}`})
+	a := w.agent("cursor")
+	for _, payload := range []string{a.payload("session-start", nil), a.before(badWrite), a.after()} {
+		before := w.events()
+		wantNoText(t, string(a.run(payload, "claude")), "logger")
+		a.run(payload)
+		wantEqual(t, "events", w.events(), before+1)
+	}
+}
+
+func TestCallsThatShareAnIDCountApart(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t, nil)
+	a := w.agent("cursor")
+	a.send("post-tool-use.write", fields{"tool_use_id": "tool_1", "tool_name": "Read"})
+	a.send("post-tool-use.write", fields{"tool_use_id": "tool_1"})
+	a.send("post-tool-use-failure.denied", nil)
+	wantEqual(t, "events", w.events(), 2)
+}
