@@ -50,7 +50,7 @@ func (l *lexer) scan() token {
 	case length > 0:
 		l.rest = after
 		return token{wordToken, word}
-	case l.rest[0] == '/' && l.language != Python && l.last.kind == symbolToken && strings.Contains("(,=", l.last.text):
+	case l.rest[0] == '/' && l.language != Python && l.last.kind == symbolToken && listed(l.last.text, "(", ",", "="):
 		l.upTo("/", 1) // a regular expression
 		return token{stringToken, action.Unknown}
 	}

@@ -130,11 +130,11 @@ func translatePiece(pattern string, extended, atStart bool) (string, int) {
 
 func translateEscape(text string, extended bool) (string, int) {
 	switch c := text[:1]; {
-	case !extended && strings.Contains("(){}|+?", c):
+	case !extended && strings.ContainsAny(c, "(){}|+?"):
 		return c, 2
 	case c == "<" || c == ">":
 		return `\b`, 2
-	case strings.Contains("ntrwWsSbB", c):
+	case strings.ContainsAny(c, "ntrwWsSbB"):
 		return `\` + c, 2
 	case c == "x" && len(text) > 2:
 		return `\` + text[:3], 4

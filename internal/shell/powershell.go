@@ -18,12 +18,13 @@ func RunPowerShell(script, dir string, env project.Env, files *overlay.Files) ([
 		return nil, fmt.Errorf("%w of %d bytes in one shell command", action.ErrLimit, MaxSize)
 	}
 	r := runner{scope: scope{dir: dir}, files: files, env: env}
-	for ok := true; script != "" && r.enter(); r.leave() {
-		var command powerCommand
-		if command, script, ok = nextPowerCommand(script); !ok {
+	for ; script != "" && r.enter(); r.leave() {
+		command, rest, ok := nextPowerCommand(script)
+		if !ok {
 			break
 		}
 		r.powerCommand(command)
+		script = rest
 	}
 	return r.commands, files.Err()
 }
@@ -31,6 +32,17 @@ func RunPowerShell(script, dir string, env project.Env, files *overlay.Files) ([
 type powerCommand struct {
 	args    []string
 	outputs []string
+}
+
+func (c *powerCommand) add(word string, quoted, redirected bool) {
+	switch {
+	case redirected:
+		c.outputs = append(c.outputs, word)
+	case quoted && len(c.args) == 0:
+		c.args = []string{unknown} // a string to print, not a program
+	default:
+		c.args = append(c.args, word)
+	}
 }
 
 func nextPowerCommand(script string) (command powerCommand, rest string, ok bool) {
@@ -56,13 +68,8 @@ func nextPowerCommand(script string) (command powerCommand, rest string, ok bool
 			if word, script, ok = powerWord(script); !ok {
 				return command, "", false
 			}
-			if redirected {
-				command.outputs, redirected = append(command.outputs, word), false
-			} else if quoted && len(command.args) == 0 {
-				command.args = []string{unknown} // a string to print, not a program
-			} else {
-				command.args = append(command.args, word)
-			}
+			command.add(word, quoted, redirected)
+			redirected = false
 		}
 	}
 }
