@@ -69,7 +69,7 @@ func TestASubagentIsGuardedAndBriefed(t *testing.T) {
 
 // auditRows returns the oldest first.
 func auditRows(p *rig.Project) []gjson.Result {
-	rows := gjson.Get(p.CLI("audit-compactions", "--json"), "compactions").Array()
+	rows := gjson.Get(p.CLI("audit-compactions", "--json"), "entries").Array()
 	slices.SortFunc(rows, func(a, b gjson.Result) int {
 		return a.Get("compacted_at").Time().Compare(b.Get("compacted_at").Time())
 	})
