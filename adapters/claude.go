@@ -5,6 +5,7 @@ import (
 
 	"worldmodel/internal/action"
 	"worldmodel/internal/harness"
+	"worldmodel/internal/jsonout"
 	"worldmodel/internal/project"
 )
 
@@ -93,5 +94,5 @@ func replacements(list gjson.Result, read func(edit object) action.Replacement) 
 
 func encodeClaude(event harness.Event, reply harness.Reply) []byte {
 	// Without this Claude Code repeats the prompt under the answer.
-	return encodeClaudeStyle(event, reply, output(nil).text("hookEventName", event.Name).raw("suppressOriginalPrompt", []byte("true")))
+	return encodeClaudeStyle(event, reply, jsonout.Object(nil).Text("hookEventName", event.Name).Raw("suppressOriginalPrompt", []byte("true")))
 }

@@ -1,6 +1,9 @@
 package adapters
 
-import "worldmodel/internal/harness"
+import (
+	"worldmodel/internal/harness"
+	"worldmodel/internal/jsonout"
+)
 
 // decodeClaudeStyle reads what Claude Code's payloads, and those of Codex that follow them, have in common.
 func decodeClaudeStyle(payload string) (object, harness.Event, error) {
@@ -45,22 +48,22 @@ func startKind(source string) harness.Kind {
 }
 
 // encodeClaudeStyle writes no key that it does not need: one that Codex does not know makes it ignore a denial.
-func encodeClaudeStyle(event harness.Event, reply harness.Reply, withAnswer output) []byte {
+func encodeClaudeStyle(event harness.Event, reply harness.Reply, withAnswer jsonout.Object) []byte {
 	if reply.Answer != "" && event.Kind == harness.Prompt {
-		return output(nil).text("decision", "block").text("reason", reply.Answer).raw("hookSpecificOutput", withAnswer)
+		return jsonout.Object(nil).Text("decision", "block").Text("reason", reply.Answer).Raw("hookSpecificOutput", withAnswer)
 	}
-	var specific, whole output
+	var specific, whole jsonout.Object
 	if reply.Decision != harness.NoObjection && event.Kind == harness.BeforeTool {
-		specific = specific.text("permissionDecision", string(reply.Decision)).text("permissionDecisionReason", reply.Reason)
+		specific = specific.Text("permissionDecision", string(reply.Decision)).Text("permissionDecisionReason", reply.Reason)
 	}
 	if event.Carries {
-		specific = specific.text("additionalContext", reply.Context)
+		specific = specific.Text("additionalContext", reply.Context)
 	}
 	if len(specific) > 0 {
-		whole = whole.raw("hookSpecificOutput", specific.text("hookEventName", event.Name))
+		whole = whole.Raw("hookSpecificOutput", specific.Text("hookEventName", event.Name))
 	}
 	if event.Shows {
-		whole = whole.text("systemMessage", reply.Notice)
+		whole = whole.Text("systemMessage", reply.Notice)
 	}
 	return whole
 }

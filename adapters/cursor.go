@@ -9,6 +9,7 @@ import (
 
 	"worldmodel/internal/action"
 	"worldmodel/internal/harness"
+	"worldmodel/internal/jsonout"
 	"worldmodel/internal/project"
 )
 
@@ -125,21 +126,21 @@ func hasDrive(name string) bool {
 }
 
 func encodeCursor(event harness.Event, reply harness.Reply) []byte {
-	var whole output
+	var whole jsonout.Object
 	switch {
 	case event.Kind == harness.BeforeTool && reply.Decision != harness.NoObjection:
 		// The documentation gives agent_message to the model, but users report that only user_message gets there.
-		return whole.text("permission", "deny").text("user_message", reply.Reason).text("agent_message", reply.Reason)
+		return whole.Text("permission", "deny").Text("user_message", reply.Reason).Text("agent_message", reply.Reason)
 	case event.Kind == harness.BeforeTool, event.Name == "", event.Name == "beforeMCPExecution":
 		// Cursor has been reported to take silence as a denial, and a payload with no name may have asked for permission.
-		whole = whole.text("permission", "allow")
+		whole = whole.Text("permission", "allow")
 	case event.Kind == harness.Prompt && reply.Answer != "":
-		return whole.raw("continue", []byte("false")).text("user_message", reply.Answer)
+		return whole.Raw("continue", []byte("false")).Text("user_message", reply.Answer)
 	case event.Kind == harness.Prompt:
-		whole = whole.raw("continue", []byte("true"))
+		whole = whole.Raw("continue", []byte("true"))
 	}
 	if event.Carries || event.Name == "preToolUse" {
-		whole = whole.text("additional_context", reply.Context)
+		whole = whole.Text("additional_context", reply.Context)
 	}
 	return whole
 }

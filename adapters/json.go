@@ -65,27 +65,3 @@ func (o object) need(keys ...string) error {
 	}
 	return nil
 }
-
-// output is a JSON object being written. Its methods leave out empty values, since harnesses drop a reply that has a null
-// or an empty decision, and an object with no member is no bytes at all.
-type output []byte
-
-func (o output) text(key, value string) output {
-	if value == "" {
-		return o
-	}
-	return o.raw(key, gjson.AppendJSONString(nil, value))
-}
-
-func (o output) raw(key string, value []byte) output {
-	if len(value) == 0 {
-		return o
-	}
-	if len(o) == 0 {
-		o = append(o, '{')
-	} else {
-		o[len(o)-1] = ','
-	}
-	o = append(gjson.AppendJSONString(o, key), ':')
-	return append(append(o, value...), '}')
-}

@@ -7,6 +7,7 @@ import (
 
 	"worldmodel/internal/action"
 	"worldmodel/internal/harness"
+	"worldmodel/internal/jsonout"
 	"worldmodel/internal/project"
 )
 
@@ -86,22 +87,22 @@ func piReplacement(edit object) action.Replacement {
 }
 
 func encodePi(event harness.Event, reply harness.Reply) []byte {
-	var whole output
+	var whole jsonout.Object
 	switch event.Kind {
 	case harness.Command:
-		return whole.text("answer", reply.Answer)
+		return whole.Text("answer", reply.Answer)
 	case harness.Prompt:
-		whole = whole.text("standing", reply.Standing)
+		whole = whole.Text("standing", reply.Standing)
 	case harness.BeforeTool:
 		if reply.Decision != harness.NoObjection {
-			whole = whole.text("decision", string(reply.Decision)).text("reason", reply.Reason)
+			whole = whole.Text("decision", string(reply.Decision)).Text("reason", reply.Reason)
 		}
 	}
 	if event.Carries {
-		whole = whole.text("context", reply.Context)
+		whole = whole.Text("context", reply.Context)
 	}
 	if event.Shows {
-		whole = whole.text("notice", reply.Notice)
+		whole = whole.Text("notice", reply.Notice)
 	}
 	return whole
 }

@@ -129,12 +129,7 @@ func (r *run) allow(id string) string {
 		if set.Rule(i).ID != id {
 			continue
 		}
-		err := r.conversation("").Update(func(state *conversation.State) {
-			if !slices.Contains(state.Allowed, id) {
-				state.Allowed = append(state.Allowed, id)
-			}
-		})
-		if err != nil {
+		if err := r.conversation("").Add(conversation.Mark{Kind: conversation.Allowed, At: r.Now, Subject: id}); err != nil {
 			return "The rule could not be lifted: " + err.Error() + ". Run `world-model doctor`."
 		}
 		return "Rule " + id + " is lifted for this conversation. Tell the agent to go on."

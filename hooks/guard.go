@@ -18,11 +18,11 @@ func (r *run) guard() {
 	if len(found) == 0 {
 		return
 	}
-	allowed := r.conversation("").Read().Allowed
+	marks := r.conversation("").Marks()
 	var blocks, asks, warnings []rules.Violation
 	for _, violation := range found {
 		switch level := violation.Rule.Level(); {
-		case slices.Contains(allowed, violation.Rule.ID):
+		case marks.Has(conversation.Allowed, violation.Rule.ID):
 		case level == rules.Block:
 			blocks = append(blocks, violation)
 		case level == rules.Ask:

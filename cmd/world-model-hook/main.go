@@ -16,7 +16,22 @@ const deadline = 8 * time.Second
 func main() {
 	// What cannot be recovered, such as running out of memory, then ends in a signal, which blocks nothing.
 	debug.SetTraceback("crash")
+	debug.SetPanicOnFault(true) // a mapped snapshot may be cut short under us
+	growStack(len(os.Args))
 	time.AfterFunc(deadline, func() { os.Exit(0) })
 	defer func() { _ = recover() }()
 	hookrun.Run(hookrun.ThisProcess())
+}
+
+// growStack has the stack grown once, while it is shallow. Each growth later would look up every frame in tables
+// that are otherwise never paged in.
+//
+//go:noinline
+func growStack(n int) byte {
+	if n >= 0 {
+		return 0
+	}
+	var frame [48 << 10]byte
+	frame[-n] = 1
+	return frame[len(frame)+n]
 }

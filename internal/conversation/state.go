@@ -25,9 +25,7 @@ type State struct {
 	Held    []string            `json:"held,omitempty"`    // warnings that wait for an event that reaches the model
 	Last    Occasion            `json:"last,omitzero"`
 
-	// Only the main thread has these; they hold for its subagents too.
-	Noticed []string `json:"noticed,omitempty"` // subjects that the user has been told about
-	Allowed []string `json:"allowed,omitempty"` // ids of the rules that the user has lifted
+	Noticed []string `json:"noticed,omitempty"` // subjects that the user has been told about; only the main thread has them
 }
 
 // Occasion is a start or a compaction, which has no id by which to know it twice.

@@ -9,11 +9,14 @@ import (
 	"io"
 	"time"
 
+	"github.com/tidwall/gjson"
+
 	"worldmodel/internal/action"
 )
 
 const (
 	maxPayload = 8 << 20
+	pipeSize   = 64 << 10
 	// drainWait bounds the reading of a payload's unwanted rest. Some harnesses fail a hook that stops reading.
 	drainWait = time.Second
 
@@ -23,7 +26,12 @@ const (
 // readPayload returns one JSON object, without waiting for the end of input, which some harnesses never send.
 // With an error it returns as much as there was.
 func readPayload(stdin io.Reader) (string, error) {
-	buffered := bufio.NewReader(stdin)
+	// Nearly every payload comes whole in the first read, and then needs no decoder to find its end.
+	buffered := bufio.NewReaderSize(stdin, pipeSize)
+	_, _ = buffered.Peek(1) // an error comes again below
+	if first, _ := buffered.Peek(buffered.Buffered()); bytes.HasPrefix(first, []byte("{")) && gjson.ValidBytes(first) {
+		return string(bytes.TrimSpace(first)), nil
+	}
 	for { // Cursor on Windows sends one mark or two
 		if first, _ := buffered.Peek(1); len(first) == 0 || first[0] != byteOrderMark[0] {
 			break

@@ -3,6 +3,7 @@
 package sysfile
 
 import (
+	"errors"
 	"io/fs"
 	"os"
 )
@@ -19,6 +20,19 @@ func Read(path string, limit int64) ([]byte, error) {
 		return nil, &fs.PathError{Op: "read", Path: path, Err: ErrTooLarge}
 	}
 	return os.ReadFile(path)
+}
+
+// View is Read.
+func View(path string, limit int64) ([]byte, error) { return Read(path, limit) }
+
+// Append adds data to a file in one write, so that it is not mixed with another process's.
+func Append(path string, data []byte) error {
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o600)
+	if err != nil {
+		return err
+	}
+	_, err = file.Write(data)
+	return errors.Join(err, file.Close())
 }
 
 // IsWritableDir reports whether path is a folder. Whether it takes files shows only when one is written.

@@ -3,7 +3,9 @@
 package sysfile
 
 import (
+	"cmp"
 	"errors"
+	"io"
 	"io/fs"
 	"syscall"
 )
@@ -15,6 +17,41 @@ func Read(path string, limit int64) ([]byte, error) {
 		return nil, err
 	}
 	defer closeQuietly(fd)
+	return readAll(fd, size, path)
+}
+
+// leastMapped is the size from which mapping a file costs less than the fresh pages that a copy of it needs.
+const leastMapped = 16 << 10
+
+// View is Read for a short-lived process, and for a file that is only ever replaced whole. The bytes must not be changed.
+func View(path string, limit int64) ([]byte, error) {
+	fd, size, err := openRegular(path, limit)
+	if err != nil {
+		return nil, err
+	}
+	defer closeQuietly(fd)
+	if size >= leastMapped {
+		if data, err := syscall.Mmap(fd, 0, size, syscall.PROT_READ, syscall.MAP_PRIVATE); err == nil {
+			return data, nil
+		}
+	}
+	return readAll(fd, size, path)
+}
+
+// Append adds data to a file in one write, so that it is not mixed with another process's.
+func Append(path string, data []byte) error {
+	fd, err := open(path, syscall.O_WRONLY|syscall.O_APPEND|syscall.O_CREAT)
+	if err != nil {
+		return err
+	}
+	defer closeQuietly(fd)
+	if n, err := syscall.Write(fd, data); err != nil || n < len(data) {
+		return &fs.PathError{Op: "write", Path: path, Err: cmp.Or(err, io.ErrShortWrite)}
+	}
+	return nil
+}
+
+func readAll(fd, size int, path string) ([]byte, error) {
 	data := make([]byte, size)
 	for filled := 0; filled < size; {
 		n, err := syscall.Read(fd, data[filled:])

@@ -29,9 +29,9 @@ func Write(path string, payload []byte) error {
 }
 
 // Read returns the payload last published at path, which the caller must not change.
-// The error matches fs.ErrNotExist if there is none.
+// A large one stays mapped until the process ends. The error matches fs.ErrNotExist if there is none.
 func Read(path string) ([]byte, error) {
-	data, err := sysfile.Read(path, maxSize)
+	data, err := sysfile.View(path, maxSize)
 	if err != nil {
 		return nil, err
 	}

@@ -1,0 +1,82 @@
+package conversation
+
+import (
+	"errors"
+	"io/fs"
+	"iter"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"time"
+
+	"worldmodel/internal/sysfile"
+)
+
+const maxMarksSize = 8 << 20
+
+// MarkKind says what a mark records.
+type MarkKind string
+
+// The kinds of mark. A reader skips one that it does not know.
+const (
+	Allowed MarkKind = "allowed" // the user lifted the rule whose id is the subject
+)
+
+// Mark is one thing that happened in a conversation and bears on later verdicts. Tool events read and add marks,
+// so they are lines of plain text, appended without a lock.
+type Mark struct {
+	Kind    MarkKind
+	At      time.Time
+	Subject string
+	Detail  string
+}
+
+// Marks is a conversation's marks, as they were when they were read.
+type Marks string
+
+func (f File) marksPath() string { return string(f) + ".marks" }
+
+// Marks returns none if the file is missing or unreadable.
+func (f File) Marks() Marks {
+	if f == "" {
+		return ""
+	}
+	data, _ := sysfile.Read(f.marksPath(), maxMarksSize)
+	return Marks(data)
+}
+
+// Add appends a mark, whose texts hold no tab and no line end.
+func (f File) Add(mark Mark) error {
+	if f == "" {
+		return errNowhere
+	}
+	// The first line end closes any fragment that a short write left.
+	line := []byte("\n" + string(mark.Kind) + "\t" + mark.Subject + "\t" + mark.Detail + "\t" + strconv.FormatInt(mark.At.UnixNano(), 36) + "\n")
+	err := sysfile.Append(f.marksPath(), line)
+	if errors.Is(err, fs.ErrNotExist) {
+		_ = os.Mkdir(filepath.Dir(string(f)), 0o700) // if it matters, the second try fails too
+		err = sysfile.Append(f.marksPath(), line)
+	}
+	return err
+}
+
+// Of yields the marks of one kind, oldest first.
+func (m Marks) Of(kind MarkKind) iter.Seq[Mark] {
+	return func(yield func(Mark) bool) {
+		lead := "\n" + string(kind) + "\t"
+		for _, rest, found := strings.Cut(string(m), lead); found; _, rest, found = strings.Cut(rest, lead) {
+			line, _, _ := strings.Cut(rest, "\n")
+			subject, line, _ := strings.Cut(line, "\t")
+			detail, at, _ := strings.Cut(line, "\t")
+			if nanos, err := strconv.ParseInt(at, 36, 64); err == nil && !yield(Mark{kind, time.Unix(0, nanos), subject, detail}) {
+				return
+			}
+		}
+	}
+}
+
+// Has reports whether there is a mark of this kind about the subject.
+func (m Marks) Has(kind MarkKind, subject string) bool {
+	return strings.Contains(string(m), "\n"+string(kind)+"\t"+subject+"\t")
+}
