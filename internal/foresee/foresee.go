@@ -56,13 +56,10 @@ func Action(call action.Call, env project.Env) (action.Action, error) {
 	return action.Action{Changes: changes, Reads: files.Reads(), Commands: commands}, cmp.Or(files.Err(), err)
 }
 
-// maxPath is the longest path that any system opens.
-const maxPath = 4096
-
 // absolute returns "" for a path that names nothing.
 func absolute(path, dir string, env project.Env) string {
 	switch {
-	case path == "" || len(path) > maxPath:
+	case path == "" || len(path) > overlay.MaxPathLength:
 		return ""
 	case filepath.IsAbs(path):
 		return filepath.Clean(path)

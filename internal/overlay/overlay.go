@@ -24,6 +24,9 @@ const (
 	MaxListed     = 20000    // names read from folders
 )
 
+// MaxPathLength is that of the longest path that any system opens.
+const MaxPathLength = 4096
+
 // Kind is what stands at a path.
 type Kind uint8
 

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"worldmodel/internal/overlay"
 	"worldmodel/internal/project"
 )
 
@@ -43,7 +44,7 @@ func (r *runner) git(args []string) status {
 }
 
 func (r *runner) gitRoot() string {
-	if r.dir != "" && r.files.Spend(16*maxPath) {
+	if r.dir != "" && r.files.Spend(16*overlay.MaxPathLength) {
 		if found, ok := project.Find(r.dir, r.env); ok && found.CommonDir != "" {
 			return found.Root
 		}

@@ -39,7 +39,7 @@ func (r *runner) matches(pattern, text string) bool {
 
 // glob returns the files that a pattern matches, or else the pattern's own text.
 func (r *runner) glob(pattern string) []string {
-	if !hasWildcard(pattern) || !overlay.Known(pattern) || len(pattern) > maxPath {
+	if !hasWildcard(pattern) || !overlay.Known(pattern) || len(pattern) > overlay.MaxPathLength {
 		return []string{unescapePattern(pattern)}
 	}
 	found := []string{""}

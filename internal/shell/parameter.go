@@ -85,7 +85,7 @@ func (r *runner) operated(name, value string, exp *syntax.Expansion) string {
 }
 
 func (r *runner) trimmed(value, pattern string, op syntax.ParExpOperator) string {
-	if !overlay.Known(pattern) || len(value) > maxPath {
+	if !overlay.Known(pattern) || len(value) > overlay.MaxPathLength {
 		return unknown
 	}
 	prefix := op == syntax.RemSmallPrefix || op == syntax.RemLargePrefix

@@ -104,15 +104,6 @@ func (r *runner) unknownOutput() status {
 	return likely
 }
 
-// ownScript is the text of a file that this same call wrote. A script that was there before is the project's way to
-// do something, such as writing generated files, so it is not looked into.
-func (r *runner) ownScript(name string) (string, bool) {
-	if path := r.path(name); r.files.Written(path) {
-		return r.files.Text(path), true
-	}
-	return "", false
-}
-
 func fileProgram(name string) model {
 	for _, find := range [...]func(string) model{reader, fileTool, editor} {
 		if foresee := find(name); foresee != nil {

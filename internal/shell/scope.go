@@ -3,8 +3,6 @@ package shell
 import (
 	"cmp"
 	"maps"
-	"path/filepath"
-	"runtime"
 	"slices"
 	"strconv"
 	"strings"
@@ -13,9 +11,6 @@ import (
 
 	"worldmodel/internal/overlay"
 )
-
-// maxPath is the longest path that any system opens.
-const maxPath = 4096
 
 // scope is the state that a subshell cannot change for its parent. Its slices are never changed in place.
 type scope struct {
@@ -183,43 +178,4 @@ func (r *runner) counted(text string) string {
 		return unknown
 	}
 	return text
-}
-
-// path is the overlay's path for a file operand, or "" if it names no file that can be known.
-func (r *runner) path(name string) string {
-	if r.skipped {
-		return ""
-	}
-	path := r.absolute(name)
-	if strings.HasPrefix(path, "/dev/") && !strings.HasPrefix(path, "/dev/shm/") {
-		return ""
-	}
-	return path
-}
-
-func (r *runner) absolute(name string) string {
-	if runtime.GOOS == "windows" && len(name) > 2 && name[0] == '/' && name[2] == '/' {
-		name = name[1:2] + ":" + name[2:] // Git Bash writes C:\ as /c/
-	}
-	switch {
-	case name == "" || len(name)+len(r.dir) > maxPath || !overlay.Known(name):
-		return ""
-	case filepath.IsAbs(name):
-		return filepath.Clean(name)
-	case r.dir == "" || name[0] == '/':
-		return ""
-	}
-	return filepath.Join(r.dir, name)
-}
-
-// within runs f with dir as the working folder, or where it is if dir is empty.
-func (r *runner) within(dir string, f func() status) status {
-	if dir == "" {
-		return f()
-	}
-	outer := r.dir
-	r.dir = r.absolute(dir)
-	result := f()
-	r.dir = outer
-	return result
 }

@@ -82,3 +82,33 @@ func (r *runner) startFound(command []string, dir string) {
 	r.start(command, dir)
 	r.fds[0], r.bulk = in, bulk
 }
+
+// splitQuoted splits at white space outside quotes, as xargs and env -S do.
+func splitQuoted(text string) []string {
+	var words []string
+	var word []byte
+	quote, begun := byte(0), false
+	for i := 0; i < len(text) && len(words) <= MaxFields; i++ {
+		switch c := text[i]; {
+		case quote != 0 && c == quote:
+			quote = 0
+		case quote != 0:
+			word = append(word, c)
+		case c == '\'' || c == '"':
+			quote, begun = c, true
+		case c == ' ' || c == '\t' || c == '\n':
+			if begun {
+				words, word, begun = append(words, string(word)), word[:0], false
+			}
+		case c == '\\' && i+1 < len(text):
+			i++
+			word, begun = append(word, text[i]), true
+		default:
+			word, begun = append(word, c), true
+		}
+	}
+	if begun {
+		words = append(words, string(word))
+	}
+	return words
+}
