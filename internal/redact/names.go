@@ -2,42 +2,62 @@ package redact
 
 import "strings"
 
-// sensitivity is how surely a name stands before a secret.
-type sensitivity uint8
-
-const (
-	harmless  sensitivity = iota
-	ambiguous             // "token" also counts words, and "secret" also names a resource
-	password
-)
-
 // announced returns the value after a name such as API_KEY, --token or "password".
 func announced(s string, start, end int) span {
 	name := s[start:end]
 	switch {
 	case hasSuffixFold(name, "authorization"), isOneOf(name, "bearer"):
 		return credentials(s, name, end)
-	case name == "-u", name == "--user":
-		return userAndPassword(s, end)
+	case isOneOf(name, "cookie", "set-cookie"):
+		return cookies(s, end)
+	case isOneOf(name, "identified") && hasPrefixFold(s[end:], " by '"):
+		return valueAt(s, end+len(" by "), password, false, false)
+	case isOneOf(name, "pass") && name != "PASS" && afterSign(s, end) > end: // test runners print PASS
+		return valueAt(s, skip(s, afterSign(s, end), isBlank), ambiguous, false, false)
 	}
-	level := sensitivityOf(name, s[:start])
-	if level == harmless {
-		return span{}
+	if level := sensitivityOf(name, s[:start]); level != harmless {
+		return assigned(s, start, end, level)
+	}
+	return span{}
+}
+
+// assigned returns the value that markup, code, a flag or a sentence gives the name s[start:end].
+func assigned(s string, start, end int, level sensitivity) span {
+	name := s[start:end]
+	if strings.HasSuffix(s[:start], "<") && strings.HasPrefix(s[end:], ">") {
+		return element(s, end+1, level)
 	}
 	at := skip(s, end, func(c byte) bool { return isQuote(c) || c == '\\' || c == ']' || c == '*' })
 	sign := skip(s, at, isBlank)
 	if next := afterSign(s, sign); next > sign {
 		// Prose puts a space after its colon, and code puts spaces around its equals sign.
 		exact := s[sign] == '=' && sign == at && skip(s, next, isBlank) == next
-		return valueAt(s, skip(s, next, isBlank), level, exact, !only(name, isLetter) || only(name, isUpper))
+		value := skip(s, next, isBlank)
+		return valueAt(s, value, level, exact, !only(name, isLetter) || only(name, isUpper) || level == password && fillsLine(s, start, value))
 	}
 	switch {
 	case sign == at:
 		return span{}
-	case name[0] == '-':
+	case name[0] == '-', name == "PASSWORD" && strings.HasPrefix(s[sign:], "'"): // a flag, or SQL
 		return valueAt(s, sign, level, false, false)
 	}
 	return stated(s, sign, level)
+}
+
+// fillsLine reports whether a name and a one-word value are all of their line, as in YAML.
+func fillsLine(s string, name, value int) bool {
+	before, end := strings.TrimRight(s[:name], " \t"), skip(s, value, isLetter)
+	return (before == "" || before[len(before)-1] == '\n') && (end == len(s) || s[end] == '\n' || s[end] == '\r') &&
+		end-value >= shortestWord && !describes(s[value:end])
+}
+
+// element returns the content of an XML element that begins at a place.
+func element(s string, at int, level sensitivity) span {
+	length := strings.Index(s[at:min(len(s), at+longestValue)], "</")
+	if length < 0 || !only(s[at:at+length], isValueByte) {
+		return span{}
+	}
+	return valueAt(s[:at+length], at, level, true, false)
 }
 
 // afterSign returns the place after the sign of an assignment, or at if there is none.
@@ -53,41 +73,6 @@ func afterSign(s string, at int) int {
 	return at
 }
 
-func sensitivityOf(name, before string) sensitivity {
-	ends := func(suffixes ...string) bool {
-		for _, suffix := range suffixes {
-			if hasSuffixFold(name, suffix) {
-				return true
-			}
-		}
-		return false
-	}
-	switch {
-	case len(name) < len("key"):
-		return harmless
-	case ends("password", "passphrase", "_pwd", "_pass", "-passwd", "_passwd"):
-		return password
-	case ends("passwd"):
-		if strings.HasSuffix(before, "/") {
-			return harmless
-		}
-		return password
-	case ends("token", "secret", "secret_key_base", "credential", "credentials", "_auth"):
-		return ambiguous
-	case ends("key"):
-		kind := strings.TrimRight(name[:len(name)-len("key")], "_-")
-		if kind == "" {
-			kind = strings.TrimSuffix(before, " ")
-		}
-		for _, secret := range [...]string{"api", "secret", "access", "private", "account", "signing", "encryption", "master", "license", "auth"} {
-			if hasSuffixFold(kind, secret) {
-				return ambiguous
-			}
-		}
-	}
-	return harmless
-}
-
 // stated reads on from "the password" to the value in "... is X", "... for staging is X" or "... X".
 func stated(s string, at int, level sensitivity) span {
 	const reach = 6
@@ -95,13 +80,13 @@ func stated(s string, at int, level sensitivity) span {
 		return secret
 	}
 	for i := range reach {
-		end := skip(s, at, isNameByte)
+		end := skip(s, at, func(c byte) bool { return isNameByte(c) || c == '.' || c == '@' })
 		word := s[at:end]
 		next := skip(s, end, func(c byte) bool { return isBlank(c) || c == ':' })
 		switch {
-		case word == "" || next == end:
+		case word == "" || next == end || strings.HasSuffix(word, "."):
 			return span{}
-		case isOneOf(word, "is", "was") || i == 0 && isOneOf(word, "to"):
+		case isOneOf(word, "is", "was", "are") || i == 0 && isOneOf(word, "to"):
 			if hasPrefixFold(s[next:], "now ") {
 				next += len("now ")
 			}
@@ -129,15 +114,21 @@ func credentials(s, name string, end int) span {
 	return valueAt(s, at, ambiguous, false, false)
 }
 
-// userAndPassword finds the password in curl's "-u name:password". Docker's "-u 1000:1000" has none.
-func userAndPassword(s string, end int) span {
-	user := skip(s, end, func(c byte) bool { return isBlank(c) || isQuote(c) || c == '=' })
-	colon := skip(s, user, func(c byte) bool { return isNameByte(c) || c == '.' || c == '@' })
-	if user == end || colon == len(s) || s[colon] != ':' {
+// cookies finds the value of a Cookie header, if any cookie in it looks generated.
+func cookies(s string, end int) span {
+	if !strings.HasPrefix(s[end:], ":") {
 		return span{}
 	}
-	if secret := valueAt(s, colon+1, password, false, false); !only(s[secret.start:secret.end], isDigit) {
-		return secret
+	from := skip(s, end+1, isBlank)
+	to := skip(s[:min(len(s), from+longestValue)], from, isValueByte)
+	if !strings.Contains(s[from:to], "=") {
+		return span{}
 	}
-	return span{}
+	for to < from+longestValue && s[to-1] == ';' && strings.HasPrefix(s[to:], " ") {
+		to = skip(s[:min(len(s), from+longestValue)], to+1, isValueByte)
+	}
+	if !isGenerated(s[from:to]) {
+		return span{}
+	}
+	return span{from, skip(s, to, isValueByte)}
 }

@@ -14,6 +14,18 @@ func (s span) found() bool { return s.end > s.start }
 
 // Text returns s with Mark in place of each secret. Redacting twice changes nothing more.
 func Text(s string) string {
+	// A scan passes over the words between a name and its value, and each mark brings distant words closer.
+	const maxScans = 8
+	for range maxScans {
+		before := s
+		if s = scan(s); s == before {
+			break
+		}
+	}
+	return s
+}
+
+func scan(s string) string {
 	var out strings.Builder
 	copied := 0
 	for at := 0; at < len(s); {
@@ -50,7 +62,10 @@ func Field(name, value string) string {
 func secretAt(s string, start, end int) span {
 	if start == end {
 		if strings.HasPrefix(s[start:], "://") {
-			return urlPassword(s, start+len("://"))
+			return inURL(s, start+len("://"))
+		}
+		if s[start] == ':' {
+			return inDSN(s, start)
 		}
 		return span{}
 	}
@@ -58,6 +73,9 @@ func secretAt(s string, start, end int) span {
 		return secret
 	}
 	if secret := token(s, start, end); secret.found() {
+		return secret
+	}
+	if secret := inCommand(s, start, end); secret.found() {
 		return secret
 	}
 	return announced(s, start, end)

@@ -44,6 +44,36 @@ var leaks = []string{
 	"log in with password «hunter2024»",
 	"The API key is «" + random + "»",
 	"token=«" + strings.Repeat(random, 40) + "» next",
+	"mysql -u root -p«S3cretPw» app",
+	"mysqldump -uroot -p'«S3cret Pw»' app",
+	"mysql -u root -p«swordfish»",
+	"sshpass -p «S3cretPw» ssh -p 2222 host",
+	"docker login -u me -p «swordfish» registry.example.com",
+	"redis-cli -h cache -a «S3cretPw» ping",
+	"sqlcmd -S db -U sa -P «S3cretPw»",
+	"curl -uadmin:«S3cretPw» example.com",
+	"echo «swordfish» | sudo -S ls",
+	"echo -n '«" + random + "»' | docker login --password-stdin",
+	"gh secret set FOO --body «" + random + "»",
+	"curl -H 'Cookie: «theme=dark; session=" + random + "»' example.com",
+	"git clone https://«" + random + "»@example.com/a/b",
+	"https://example.com/c?sv=2022&sig=«" + random + "%3D»",
+	"https://example.com/api?key=«" + random + "»&q=1",
+	"postgres://app:«p4ss/word»@db/app",
+	"root:«swordfish»@tcp(localhost:3306)/app",
+	"STRIPE_KEY='«" + random + "»'",
+	"DD_APP_KEY=«9f86d081884c7d659a2feaa0c55ad015»",
+	"DB_PASSWORD_PROD=«swordfish» API_KEY_2=",
+	"Server=db;Uid=sa;Pwd=«swordfish»;",
+	"user: admin, pass: «S3cretPw»",
+	"<password>«swordfish»</password>",
+	"CREATE USER a WITH PASSWORD '«swordfish»';",
+	"CREATE USER a IDENTIFIED BY '«swordfish»';",
+	"client-key-data: «" + random + "»",
+	"Our Stripe key is «" + random + "».",
+	"The password for staging.example.com is «S3cretPw»",
+	"The credentials are «admin:S3cretPw»",
+	"db:\n  password: «swordfish»\n  user: app",
 }
 
 var harmlessTexts = []string{
@@ -66,6 +96,24 @@ var harmlessTexts = []string{
 	"Authorization is checked by the gateway. Use Bearer authentication.",
 	"A key begins with -----BEGIN PRIVATE KEY----- and is never committed.",
 	"パスワードは金庫にあります。",
+	"mysql -u root -p app; mkdir -p build2; find mysql -print; docker run --name mysql -p3306:3306 mysql",
+	"docker run --name mongo -p 27017:27017 mongo; redis-cli -a $PW ping; use sshpass -p instead",
+	"echo $TOKEN | docker login --password-stdin; echo done2 | tee log",
+	"--- PASS: TestFormat1Opens. The second pass: inlining. KEEP_PASS=1 PWD=/tmp/a8Xk29fj",
+	"The cache key is " + random + ", and the public key: " + random + ".",
+	"The key 3f786850e387550fdab836ed7e6dc881de23001b expires. key=ThisIsAVeryLongSettingNameV2",
+	"The password is base64-encoded. The password is SHA-256 hashed. The token is HS256-signed.",
+	"Password: required",
+	"GOOGLE_APPLICATION_CREDENTIALS=C:\\keys\\app.json access_token = refreshedToken.token;",
+	"Pass <token> or <password> as the 2nd argument, as in <b>bold</b>. Cookie: theme=dark",
+	"http://localhost:3000/users/a@example.com and http://host:port/@scope/pkg",
+	"Ask for the password of the wiki. Build is 20240101a.",
+}
+
+func TestASecretBetweenANameAndItsValueIsFoundToo(t *testing.T) {
+	if got := Text("The password for my ghp_" + random + " is hunter2"); strings.Count(got, Mark) != 2 {
+		t.Errorf("got %q", got)
+	}
 }
 
 func TestSecretsAreReplacedAndTheRestIsKept(t *testing.T) {

@@ -20,6 +20,7 @@ var shapes = [...]shape{
 	{"dckr_pat_", 20, false}, {"dop_v1_", 40, false}, {"shpat_", 30, false}, {"shpss_", 30, false}, {"sbp_", 30, false},
 	{"lin_api_", 30, false}, {"ntn_", 30, false}, {"glsa_", 30, false}, {"sntrys_", 30, false}, {"ATATT", 40, false},
 	{"SG.", 40, true}, {"hvs.", 24, true}, {"tskey-", 20, false}, {"AGE-SECRET-KEY-1", 40, false},
+	{"sb_secret_", 20, false}, {"dapi", 32, false}, {"PMAK-", 40, false}, {"figd_", 30, false}, {"lsv2_", 30, false},
 	{"eyJ", 27, true}, // a JSON Web Token
 }
 
@@ -101,21 +102,4 @@ func encodedLines(s string, at int) int {
 		}
 		at = end
 	}
-}
-
-// urlPassword finds the password in the URL whose authority begins at from, or the path of a webhook.
-func urlPassword(s string, from int) span {
-	for _, hook := range [...]string{"hooks.slack.com/services/", "discord.com/api/webhooks/"} {
-		if strings.HasPrefix(s[from:], hook) {
-			from += len(hook)
-			return span{from, skip(s, from, func(c byte) bool { return isNameByte(c) || c == '/' })}
-		}
-	}
-	authority := s[from:skip(s, from, func(c byte) bool { return c > ' ' && c != '/' && !isQuote(c) })]
-	at := strings.LastIndexByte(authority, '@')
-	colon := strings.IndexByte(authority[:max(at, 0)], ':')
-	if colon < 0 || isPlaceholder(authority[colon+1:at]) {
-		return span{}
-	}
-	return span{from + colon + 1, from + at}
 }

@@ -5,6 +5,9 @@ import "strings"
 // longestValue bounds the look at each candidate, which keeps the scan linear.
 const longestValue = 512
 
+// shortestWord is the least length at which a plain word may be taken for a password.
+const shortestWord = 6
+
 // valueAt returns the value at a place if it is a secret. It is exact after "name=", where even a plain word is meant
 // as the value, and a setting after a name that prose would not use.
 func valueAt(s string, at int, level sensitivity, exact, setting bool) span {
@@ -16,14 +19,12 @@ func valueAt(s string, at int, level sensitivity, exact, setting bool) span {
 	var secret bool
 	switch {
 	case level == password && (exact || quoted):
-		secret = quoted || !isCode(value)
+		secret = quoted || !isCode(value) && !isOneOf(value, "0", "1")
 	case isReference(value):
 	case level == password:
 		secret = !isWord(value) || setting && endsClause(s, place.end)
-	case exact || setting:
-		secret = len(value) >= 6 && !only(value, isDigit) && (!isWord(value) || exact && setting) || isRandom(value)
 	default:
-		secret = isRandom(value)
+		secret = settlesDoubt(value, level, exact, setting)
 	}
 	if !secret {
 		return span{}
@@ -34,16 +35,37 @@ func valueAt(s string, at int, level sensitivity, exact, setting bool) span {
 	return place
 }
 
+// settlesDoubt reports whether a value looks enough like a secret to make up for a name that need not announce one.
+func settlesDoubt(value string, level sensitivity, exact, setting bool) bool {
+	switch {
+	case level == faint: // in a sentence, hexadecimal digits are more often a hash
+		return isGenerated(value) && (exact || setting || has(value, isUpper) && has(value, isLower))
+	case exact || setting:
+		return len(value) >= shortestWord && !only(value, isDigit) && (!isWord(value) || exact && setting) || isRandom(value)
+	}
+	return isRandom(value)
+}
+
 // statedValue also takes a plain word for a password if the sentence ends with it and it describes nothing.
 func statedValue(s string, at int, level sensitivity) span {
 	if secret := valueAt(s, at, level, false, false); secret.found() {
+		if isMethod(s, secret) {
+			return span{}
+		}
 		return secret
 	}
 	end := skip(s, at, isLetter)
-	if word := s[at:end]; level == password && len(word) >= 6 && endsClause(s, end) && !describes(word) {
+	if word := s[at:end]; level == password && len(word) >= shortestWord && endsClause(s, end) && !describes(word) {
 		return span{at, end}
 	}
 	return span{}
+}
+
+// isMethod reports whether a value tells how a secret is kept, as in "is base64-encoded" and "is SHA-256 hashed".
+func isMethod(s string, value span) bool {
+	next := skip(s, value.end, isBlank)
+	return endsInOneOf(s[value.start:value.end], "-encoded", "-hashed", "-encrypted", "-signed", "-protected", "-based") ||
+		isOneOf(s[next:skip(s, next, isLetter)], "encoded", "hashed", "encrypted", "signed", "characters", "chars", "bytes", "bits")
 }
 
 func readValue(s string, at int) (place span, quoted bool) {
@@ -95,7 +117,7 @@ func isReference(value string) bool {
 			return true
 		}
 	}
-	if strings.Contains(value, "://") || isCode(value) {
+	if strings.Contains(value, "://") || strings.HasPrefix(value[1:], `:\`) || isCode(value) {
 		return true
 	}
 	plain := only(value, func(c byte) bool { return isNameByte(c) || c == '/' || c == '.' })
@@ -108,7 +130,7 @@ func isReference(value string) bool {
 func isCode(value string) bool {
 	end := skip(value, 0, func(c byte) bool { return isLetter(c) || c == '_' || c == '.' })
 	if end == len(value) {
-		return strings.Contains(value, ".") && (hasSuffixFold(value, "password") || strings.Contains(value, "env."))
+		return strings.Contains(value, ".") && (endsInOneOf(value, "password", "token", "secret", "key") || strings.Contains(value, "env."))
 	}
 	return end > 2 && (value[end] == '(' || value[end] == '[') && !has(value, isDigit)
 }
@@ -127,6 +149,28 @@ func isRandom(value string) bool {
 		return false
 	}
 	return has(value, isDigit) && len(value) >= 8 && !readsAsWords(value) || len(value) >= 32 && !readsAsWords(value)
+}
+
+// isGenerated reports whether a value has a run of letters and digits too long for anyone to have made up.
+func isGenerated(value string) bool {
+	const shortest = 20
+	for at := 0; at < len(value); at++ {
+		end := skip(value, at, func(c byte) bool { return isAlnum(c) || c == '+' || c == '%' })
+		if run := value[at:end]; len(run) >= shortest && has(run, isLetter) && digits(run) > 1 {
+			return true
+		}
+		at = end
+	}
+	return false
+}
+
+func digits(s string) (n int) {
+	for i := range len(s) {
+		if isDigit(s[i]) {
+			n++
+		}
+	}
+	return n
 }
 
 // describes reports whether a word says something about a password, as "required" and "optional" do.
