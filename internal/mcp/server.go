@@ -3,6 +3,7 @@ package mcp
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
 	"io"
 	"maps"
@@ -35,8 +36,9 @@ func Serve(ctx context.Context, in io.Reader, out io.Writer, names []string, loc
 	if err := s.addTools(host, names); err != nil {
 		return err
 	}
-	host.AddReceivingMiddleware(declineDiscovery)
-	return host.Run(ctx, &sdk.IOTransport{Reader: io.NopCloser(in), Writer: keepOpen{out}})
+	host.AddReceivingMiddleware(declineDiscovery, dropNulls)
+	streams := newStdio(in, out)
+	return host.Run(ctx, &sdk.IOTransport{Reader: streams, Writer: streams})
 }
 
 func (s *server) addTools(host *sdk.Server, names []string) error {
@@ -70,6 +72,14 @@ func declineDiscovery(next sdk.MethodHandler) sdk.MethodHandler {
 	}
 }
 
-type keepOpen struct{ io.Writer }
-
-func (keepOpen) Close() error { return nil }
+// dropNulls takes a null for an argument that was left out, which is how some models write one.
+func dropNulls(next sdk.MethodHandler) sdk.MethodHandler {
+	return func(ctx context.Context, method string, request sdk.Request) (sdk.Result, error) {
+		var arguments map[string]json.RawMessage
+		if call, ok := request.(*sdk.CallToolRequest); ok && call.Params != nil && json.Unmarshal(call.Params.Arguments, &arguments) == nil {
+			maps.DeleteFunc(arguments, func(_ string, value json.RawMessage) bool { return string(value) == "null" })
+			call.Params.Arguments, _ = json.Marshal(arguments) // they were just read
+		}
+		return next(ctx, method, request)
+	}
+}

@@ -1,0 +1,151 @@
+package mcp
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+	"github.com/tidwall/gjson"
+
+	"worldmodel/internal/project"
+	"worldmodel/internal/store"
+)
+
+type locator = func() (project.Project, error)
+
+func must(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func newProject(t *testing.T) (project.Project, locator) {
+	root := t.TempDir()
+	p := project.Project{Root: root, Store: project.Store(filepath.Join(root, "store"))}
+	return p, func() (project.Project, error) { return p, nil }
+}
+
+// serve returns the client's ends of a server's pipes, and checks that it ends cleanly when they close.
+func serve(t *testing.T, locate locator, tools ...string) (io.ReadCloser, io.WriteCloser) {
+	requests, toServer := io.Pipe()
+	fromServer, replies := io.Pipe()
+	done := make(chan error)
+	go func() { done <- Serve(context.WithoutCancel(t.Context()), requests, replies, tools, locate) }()
+	t.Cleanup(func() { must(t, errors.Join(toServer.Close(), <-done)) })
+	return fromServer, toServer
+}
+
+func connect(t *testing.T, locate locator, tools ...string) *sdk.ClientSession {
+	in, out := serve(t, locate, tools...)
+	session, err := sdk.NewClient(&sdk.Implementation{Name: "test"}, nil).Connect(t.Context(), &sdk.IOTransport{Reader: in, Writer: out}, nil)
+	must(t, err)
+	t.Cleanup(func() { _ = session.Close() })
+	return session
+}
+
+type arguments = map[string]any
+
+func call(t *testing.T, session *sdk.ClientSession, tool string, args arguments) (text string, failed bool) {
+	t.Helper()
+	result, err := session.CallTool(t.Context(), &sdk.CallToolParams{Name: tool, Arguments: args})
+	must(t, err)
+	return result.Content[0].(*sdk.TextContent).Text, result.IsError
+}
+
+func TestWhatIsRememberedIsRecalledAndTheStoreIsFreeInBetween(t *testing.T) {
+	p, locate := newProject(t)
+	session := connect(t, locate)
+	for _, args := range []arguments{
+		{"text": "The port is 3000", "key": "port"}, {"text": "The port is 8080", "key": "port"},
+		{"text": "Tax is 21 percent", "file": filepath.Join(p.Root, "src", "tax.go")},
+	} {
+		if text, failed := call(t, session, "remember", args); failed || len(gjson.Get(text, "id").Str) < 6 {
+			t.Fatalf("got %s", text)
+		}
+	}
+	must(t, store.Sync(t.Context(), p.Store))
+	for want, args := range map[string]arguments{
+		`[["Tax is 21 percent","The port is 8080"]]`: nil,
+		`[["The port is 8080"]]`:                     {"query": "IS port?"},
+		`[["Tax is 21 percent"]]`:                    {"query": "src/tax.go"},
+		`[["Tax is 21 percent"],true]`:               {"limit": 1},
+		`[[]]`:                                       {"query": ".*"},
+	} {
+		if text, _ := call(t, session, "recall", args); gjson.Get(text, "[memories.#.text,more]").Raw != want {
+			t.Errorf("%v: got %s, want %s", args, text, want)
+		}
+	}
+	if text, _ := call(t, session, "remember", arguments{"text": "password=hunter2"}); !gjson.Get(text, "redacted").Bool() {
+		t.Errorf("got %s, which does not tell of the secret", text)
+	}
+}
+
+func TestBadArgumentsAreToolErrors(t *testing.T) {
+	_, locate := newProject(t)
+	session := connect(t, locate)
+	for _, args := range []arguments{{}, {"text": " "}, {"text": 7}, {"text": "a", "confirmer": "user"}, {"text": "a", "file": "../out"}} {
+		if text, failed := call(t, session, "remember", args); !failed {
+			t.Errorf("%v: got %s", args, text)
+		}
+	}
+}
+
+func TestOutsideAProjectTheToolsSayWhatToDo(t *testing.T) {
+	session := connect(t, func() (project.Project, error) { return project.Project{}, errors.New("no project") })
+	if text, failed := call(t, session, "recall", nil); !failed || !strings.Contains(text, "--project-dir") {
+		t.Errorf("got %s", text)
+	}
+}
+
+func TestTheToolsOfferedAreThoseNamedAndNeedNoApprovalInCodex(t *testing.T) {
+	_, locate := newProject(t)
+	for want, names := range map[int][]string{1: {"recall"}, 2: {"all", " Remember"}} {
+		list, err := connect(t, locate, names...).ListTools(t.Context(), nil)
+		must(t, err)
+		if len(list.Tools) != want {
+			t.Errorf("%q: got %d tools", names, len(list.Tools))
+		}
+		for _, tool := range list.Tools {
+			if hints := tool.Annotations; tool.OutputSchema == nil || !hints.ReadOnlyHint && (*hints.DestructiveHint || *hints.OpenWorldHint) {
+				t.Errorf("%s has no output schema, or the hints %+v", tool.Name, hints)
+			}
+		}
+	}
+}
+
+func TestInitializeWorksAfterDiscover(t *testing.T) {
+	const meta = `"io.modelcontextprotocol/`
+	for _, params := range []string{`{}`, `{"_meta":{` + meta + `protocolVersion":"2026-07-28",` + meta + `clientInfo":{"name":"a","version":"1"},` + meta + `clientCapabilities":{}}}`} {
+		_, locate := newProject(t)
+		in, out := serve(t, locate)
+		replies := bufio.NewScanner(in)
+		fmt.Fprintln(out, `{"jsonrpc":"2.0","id":1,"method":"server/discover","params":`+params+`}`)
+		replies.Scan()
+		fmt.Fprintln(out, `{"jsonrpc":"2.0","id":2,"method":"initialize","params":{"protocolVersion":"2025-06-18","capabilities":{},"clientInfo":{"name":"a","version":"1"}}}`)
+		if replies.Scan(); gjson.Get(replies.Text(), "result.serverInfo.name").Str != "world_model" {
+			t.Errorf("got %s", replies.Text())
+		}
+	}
+}
+
+func TestAScriptGetsEveryAnswerDespiteBadLinesAndTheEndOfItsInput(t *testing.T) {
+	_, locate := newProject(t)
+	script := strings.Join([]string{
+		"\uFEFF" + `{"jsonrpc":"2.0","id":1,"method":"initialize","params":{"protocolVersion":"2025-06-18","capabilities":{},"clientInfo":{"name":"a","version":"1"}}}`,
+		`{"jsonrpc":"2.0","method":"notifications/initialized"}`, "", "garbage", "{}",
+		`{"jsonrpc":"2.0","id":2,"method":"tools/call","params":{"name":"remember","arguments":{"text":"piped","key":null}}}`,
+		`{"jsonrpc":"2.0","id":3,"method":"tools/call","params":{"name":"recall","arguments":null}}`,
+	}, "\r\n")
+	var out strings.Builder
+	must(t, Serve(t.Context(), strings.NewReader(script), &out, nil, locate))
+	if got := out.String(); strings.Count(got, "-32700") != 2 || strings.Count(got, `"structuredContent"`) != 2 {
+		t.Errorf("got %s", got)
+	}
+}
