@@ -28,12 +28,18 @@ func newRememberCommand(a *app) *cobra.Command {
 		Use:   "remember TEXT",
 		Short: "Store a fact for later conversations",
 		Long: fmt.Sprintf("Store a fact of up to %d KiB, which the agent is told when a conversation starts and after a compaction.\n"+
-			"Secrets are left out. Put -- before a text that begins with a dash.", memory.MaxText>>10),
+			"Secrets are left out. Put -- before a text that begins with a dash; a lone - reads it from standard input.", memory.MaxText>>10),
 		Example: "  world-model remember \"Staging is deployed from the release branch\"\n" +
 			"  world-model remember --key dev.port \"The dev server listens on port 8080\"",
 		Args: needs("the text to remember", false),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			m.Text = strings.Join(args, " ")
+			if m.Text = strings.Join(args, " "); m.Text == "-" {
+				text, err := memory.ReadText(a.stdin)
+				if err != nil {
+					return err
+				}
+				m.Text = text
+			}
 			result, err := a.remember(cmd.Context(), m)
 			if err != nil {
 				return err
@@ -44,6 +50,9 @@ func newRememberCommand(a *app) *cobra.Command {
 			return a.print(result, asJSON)
 		},
 	}
+	cmd.SetFlagErrorFunc(func(_ *cobra.Command, err error) error {
+		return fmt.Errorf("%w; if that is part of the text, put -- before the text, or else see `%s --help`", err, cmd.CommandPath())
+	})
 	cmd.Flags().StringVar(&m.Key, "key", "", "a `name` for what the fact is about; it replaces the last fact with that name")
 	cmd.Flags().StringVar(&m.File, "file", "", "the `path` of the file that the fact is about")
 	addJSONFlag(cmd, &asJSON)

@@ -87,6 +87,9 @@ func (a *app) exportAudit(audit report.Audit, path string, asJSON bool) error {
 		write = os.WriteFile // a pipe or a device must not be replaced
 	}
 	if err := write(a.fromDir(path), lines.Bytes(), 0o600); err != nil {
+		if failure, ok := errors.AsType[*os.PathError](err); ok {
+			err = failure.Err // its path is that of a temporary file
+		}
 		return fmt.Errorf("cannot export to %s: %w", path, err)
 	}
 	if asJSON {

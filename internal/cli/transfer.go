@@ -19,7 +19,12 @@ func newExportCommand(a *app) *cobra.Command {
 		Use:     "export",
 		Short:   "Print every memory, ended ones too, as JSON Lines",
 		Example: "  world-model export > memories.jsonl",
-		Args:    cobra.NoArgs,
+		Args: func(_ *cobra.Command, args []string) error {
+			if len(args) > 0 {
+				return fmt.Errorf("export prints to standard output; run `world-model export > %s`", args[0])
+			}
+			return nil
+		},
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			found, err := a.project()
 			if err != nil {

@@ -16,10 +16,16 @@ import (
 
 // Limits, in bytes.
 const (
-	MaxText   = 32 << 10
-	MaxKey    = 256
-	MaxID     = 128
-	MaxRecord = 128 << 10 // all fields together, as JSON
+	MaxText = 32 << 10
+	MaxKey  = 256
+	MaxID   = 128
+	maxFile = 4 << 10
+	maxName = 256
+	// maxContent bounds, as JSON, the fields that never change. Each of the others has a limit of its own, so a memory
+	// that has grown in the store can still be imported from an export.
+	maxContent = 128 << 10
+	// MaxRecord is more than any valid memory takes as JSON.
+	MaxRecord = maxContent + 16<<10
 )
 
 // Kind says what sort of thing a memory is.
@@ -128,6 +134,10 @@ func (m Memory) Validate() error {
 		return fmt.Errorf("a key must be one line of at most %d bytes, such as api.port", MaxKey)
 	case len(m.ID) > MaxID || strings.ContainsFunc(m.ID, isSpaceOrControl):
 		return fmt.Errorf("an id must be one word of at most %d bytes; leave it out to have one made", MaxID)
+	case len(m.File) > maxFile || strings.ContainsFunc(m.File, unicode.IsControl):
+		return fmt.Errorf("a file's path must be one line of at most %d bytes", maxFile)
+	case max(len(m.AssertedBy), len(m.Confirmer), len(m.SupersededBy)) > maxName:
+		return fmt.Errorf("asserted_by, confirmer and superseded_by may each have %d bytes", maxName)
 	case m.Kind != "" && !slices.Contains(Kinds(), m.Kind):
 		return fmt.Errorf("the kind %.40q is none of %v", m.Kind, Kinds())
 	case m.Confidence != nil && !(0 <= *m.Confidence && *m.Confidence <= 1):
@@ -135,5 +145,15 @@ func (m Memory) Validate() error {
 	case m.SourceCount != nil && *m.SourceCount < 0:
 		return fmt.Errorf("the source_count %d is below 0", *m.SourceCount)
 	}
-	return nil
+	return m.validateSize()
+}
+
+func (m Memory) validateSize() error {
+	content, err := Memory{
+		Text: m.Text, Ref: m.Ref, EvidenceType: m.EvidenceType, Evidence: m.Evidence, SourceTools: m.SourceTools, Extra: m.Extra,
+	}.Record()
+	if len(content) > maxContent {
+		return fmt.Errorf("the fields have %d bytes together as JSON, and the limit is %d; shorten the longest", len(content), maxContent)
+	}
+	return err
 }

@@ -43,6 +43,8 @@ func parse(line []byte) (m Memory, err error) {
 	if err == nil && !seen["text"] {
 		err = errors.New(`it has no "text", which each memory needs`)
 	}
+	// Nobody could type a name with the spaces that a spreadsheet leaves around it.
+	m.ID, m.Key, m.File = strings.TrimSpace(m.ID), strings.TrimSpace(m.Key), strings.TrimSpace(m.File)
 	return m, err
 }
 

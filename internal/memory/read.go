@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"strings"
 	"time"
 
 	"golang.org/x/text/encoding/unicode"
@@ -46,7 +47,7 @@ func ReadLines(input io.Reader, now time.Time, visit func(Incoming) error) error
 		number++
 		// Files joined with cat have a byte-order mark in the middle, and DOS tools end one with Ctrl-Z.
 		line := bytes.TrimSpace(bytes.Trim(lines.Bytes(), "\uFEFF\x1a"))
-		if len(line) == 0 {
+		if len(line) == 0 || isComment(line) {
 			continue
 		}
 		incoming, err := seen.admit(line, number, now)
@@ -61,6 +62,11 @@ func ReadLines(input io.Reader, now time.Time, visit func(Incoming) error) error
 		return &LineError{number + 1, fmt.Errorf("it is longer than %d bytes; put each memory on a line of its own", maxLine)}
 	}
 	return lines.Err()
+}
+
+// isComment also takes the fence around lines that were copied from Markdown.
+func isComment(line []byte) bool {
+	return line[0] == '#' || bytes.HasPrefix(line, []byte("//")) || bytes.HasPrefix(line, []byte("```"))
 }
 
 // sightings is what must be known of the lines read so far.
@@ -83,14 +89,11 @@ func (s sightings) admit(line []byte, number int, now time.Time) (Incoming, erro
 	case m.EndedAt.IsZero() && m.Until.After(now):
 		return Incoming{}, errors.New(`"until" is in the future, and a memory cannot end by itself; leave it out`)
 	}
-	record, err := m.Record()
-	if err != nil {
-		return Incoming{}, err
-	}
-	if len(record) > MaxRecord {
-		return Incoming{}, fmt.Errorf("its fields have %d bytes together, and the limit is %d", len(record), MaxRecord)
-	}
 	if m.ID == "" {
+		record, err := m.Record()
+		if err != nil {
+			return Incoming{}, err
+		}
 		content := [keys.HashSize]byte([]byte(keys.Hash(string(record))))
 		m.ID = hash(string(record), s.contents[content])[:importedIDLength]
 		s.contents[content]++
@@ -104,6 +107,15 @@ func (s sightings) admit(line []byte, number int, now time.Time) (Incoming, erro
 		m.AssertedBy = "import"
 	}
 	return Incoming{number, redacted, m.WithDefaults(now)}, nil
+}
+
+// ReadText reads the text of one memory, however it was saved.
+func ReadText(input io.Reader) (string, error) {
+	text, err := io.ReadAll(io.LimitReader(asUTF8(input), MaxText+1))
+	if len(text) > MaxText {
+		return "", fmt.Errorf("the text has more than %d bytes; shorten it, or split it into several memories", MaxText)
+	}
+	return strings.ReplaceAll(string(text), "\r\n", "\n"), err
 }
 
 // asUTF8 decodes UTF-16, which Windows PowerShell writes. Without a byte-order mark, its zero bytes give it away.

@@ -28,6 +28,8 @@ func explain(dir project.Store, err error) error {
 			"or run this outside the sandbox; otherwise check the owner and mode of %s", err, dir)
 	case errors.Is(err, kv.ErrBusy):
 		return fmt.Errorf("%w: another process holds %s, perhaps for an import; try again when it has finished", err, dir.Lock())
+	case errors.Is(err, syscall.ENOTDIR):
+		return fmt.Errorf("%w. The store must be a folder; move the file aside, or name a folder in WORLD_MODEL_DB_PATH", err)
 	}
 	return err
 }

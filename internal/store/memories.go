@@ -48,9 +48,6 @@ func (w *Writer) Remember(m memory.Memory) (Remembered, error) {
 	}
 	operation := w.begin("remember", m.AssertedBy)
 	m = m.WithDefaults(operation.At)
-	if record, err := m.Record(); err != nil || len(record) > memory.MaxRecord {
-		return result, cmp.Or(err, fmt.Errorf("a memory's fields may have %d bytes together", memory.MaxRecord))
-	}
 	var rivals []memory.Row
 	err := w.edit(operation, func(e *edit) (err error) {
 		if result.ID, result.Known, err = e.add(m); err != nil || m.Key == "" {

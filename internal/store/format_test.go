@@ -1,0 +1,54 @@
+package store
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"os"
+	"strconv"
+	"testing"
+
+	"worldmodel/internal/journal"
+	"worldmodel/internal/keys"
+)
+
+func TestANewerFormatIsRefused(t *testing.T) {
+	w := newWorld(t)
+	w.setRaw(keys.Format, strconv.Itoa(len(migrations)+1))
+	w.expectRefusal(ErrNewerFormat, "upgrade world-model")
+}
+
+func TestEveryFormatHasAFixture(t *testing.T) {
+	for format := range migrations {
+		if _, err := os.Stat("../../testdata/stores/format-" + strconv.Itoa(format+1)); err != nil {
+			t.Error(err)
+		}
+	}
+}
+
+func TestAStoreOfFormat1OpensWhole(t *testing.T) {
+	const fixture = "../../testdata/stores/format-1"
+	w := newWorld(t)
+	w.must(os.CopyFS(string(w.dir), os.DirFS(fixture+"/store")))
+	want, err := os.ReadFile(fixture + "/export.jsonl")
+	w.must(errors.Join(err, Verify(t.Context(), w.dir)))
+	if got := w.export(); got != string(want) {
+		t.Errorf("got %s", got)
+	}
+	w.must(Sync(t.Context(), w.dir))
+	other := newWorld(t)
+	if other.importText(string(want)); w.export() != string(want) || other.export() != string(want) {
+		t.Errorf("after a write it has %s, and a store made from its export %s", w.export(), other.export())
+	}
+	w.expectDigest("dev.port: The dev server listens on port 8080", "Orders ship from Leeds (src/ship.go)")
+	status, verdicts := w.status(), ask(w, func(r *Reader) ([]journal.Event, error) { return r.Verdicts(9) })
+	operations := ask(w, func(r *Reader) ([]Operation, error) { return r.Operations(math.MaxInt) })
+	changes := ask(w, func(r *Reader) ([]Change, error) { return r.Changes(3, 9) })
+	got := fmt.Sprintln(status.Events, status.Skipped, len(status.LastCalls), verdicts[0].Rules, w.audit(""), len(operations), len(changes))
+	if want := "3 0 2 [no-npm] [2m69f2sc5rms delivered] 5 2\n"; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+	if !w.remember("", "orders ship from leeds").Known || len(w.remember("dev.port", "9090").Superseded) != 1 || w.forget("leeds").Already {
+		t.Error("an index is not found")
+	}
+}

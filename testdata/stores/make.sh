@@ -1,0 +1,35 @@
+#!/bin/sh
+# Makes a store with the binaries in bin/, as a user and a harness would, and saves it with its export.
+# From the repository's root, after `make build`: sh testdata/stores/make.sh testdata/stores/format-N
+set -eu
+mkdir "$1" # a released fixture is never made again
+out=$(cd "$1" && pwd)
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+export PATH="$PWD/bin:$PATH" HOME="$work/home"
+unset XDG_CONFIG_HOME XDG_STATE_HOME WORLD_MODEL_DB_PATH WORLD_MODEL_DISABLE CLAUDE_PROJECT_DIR
+mkdir -p "$work/project/.world-model"
+cd "$work/project"
+
+# hook HARNESS EVENT FIELDS
+hook() { printf '{"hook_event_name":"%s","session_id":"s1","cwd":"%s",%s}' "$2" "$PWD" "$3" | world-model-hook "$1" >/dev/null; }
+
+printf '[[rule]]\nid = "no-npm"\nmessage = "Use pnpm."\nforbid_command = "npm"\n' >.world-model/rules.toml
+world-model import - <<'END'
+{"id":"leeds","text":"Orders ship from Leeds","file":"src/ship.go","at":"1969-07-20T21:17:00+01:00","tags":["a",{"b":1.50}]}
+{"id":"full","text":"Café <b> & 完了\nsecond line","kind":"decision","key":"k","file":"a/b.go","ref":"r","at":"2019-01-01","until":"2020-01-01","recorded_at":"2019-02-01","ended_at":"2020-02-01","superseded_by":"leeds","asserted_by":"codex","confirmer":"ana","confidence":0.5,"evidence_type":"test","evidence":[{"session":"s","event":"e","file":"f","line":3}],"source_count":2,"source_tools":["pi"]}
+END
+world-model remember --key dev.port 'The dev server listens on port 3000'
+hook claude PreToolUse '"tool_use_id":"t1","tool_name":"Bash","tool_input":{"command":"npm install"}'
+hook claude SessionStart '"source":"compact"'
+world-model remember --key dev.port 'The dev server listens on port 8080'
+id=$(world-model remember --json 'A mistake' | sed -n 's/.*"id": "\([^"]*\)".*/\1/p')
+world-model forget "$id"
+# This event stays in the spool.
+hook codex PostToolUse '"turn_id":"1","tool_use_id":"t2","tool_name":"Bash","tool_input":{"command":"ls"},"tool_response":""'
+
+world-model export >"$out/export.jsonl"
+mkdir "$out/store"
+cd .world-model/store
+cp -R db spool memory.snapshot "$out/store"
+rm "$out/store/db/DISCARD" # a mebibyte of zeros, which Badger makes again
