@@ -37,14 +37,32 @@ func (l *line) addImplied() {
 		l.operands[0].also = "add"
 	case l.program == "git" && l.has("-h"):
 		l.addOption("--help", "")
+	case l.program == "npm" && l.hasOption(option{name: "--location", value: "global"}):
+		l.addOption("--global", "")
+	case source.Listed("kill pkill killall", l.program):
+		l.addSignals()
 	case l.style&refspecs != 0:
-		for _, o := range l.operands {
-			if strings.HasPrefix(o.text, "+") {
-				l.addOption("--force", "")
-			}
-			if strings.HasPrefix(o.text, ":") && len(o.text) > 1 {
-				l.addOption("--delete", "")
-			}
+		l.addRefspecOptions()
+	}
+}
+
+// addSignals reads "-s KILL" as -KILL.
+func (l *line) addSignals() {
+	for _, o := range l.options {
+		if o.name == "--signal" {
+			usual, _ := l.resolve("-" + strings.ToUpper(o.value))
+			l.addOption(usual, "")
+		}
+	}
+}
+
+func (l *line) addRefspecOptions() {
+	for _, o := range l.operands {
+		if strings.HasPrefix(o.text, "+") {
+			l.addOption("--force", "")
+		}
+		if strings.HasPrefix(o.text, ":") && len(o.text) > 1 {
+			l.addOption("--delete", "")
 		}
 	}
 }

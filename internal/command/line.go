@@ -15,6 +15,7 @@ type line struct {
 	operands         []operand // subcommands first
 	options          []option
 	style            style
+	fromOperand      int // how many arguments are left at the first operand, with that one
 	subcommands      int // how many of the operands are known to be subcommands
 
 	// While reading:
@@ -55,6 +56,9 @@ func readLine(args []string) *line {
 			l.addOption(word, "")
 			args = args[1:]
 		default:
+			if len(l.operands) == 0 {
+				l.fromOperand = len(args)
+			}
 			l.addOperand(word)
 			args = args[1:]
 		}

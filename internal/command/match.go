@@ -11,10 +11,15 @@ import (
 	"worldmodel/internal/source"
 )
 
-// Matches reports whether the call runs the pattern's command. all is every command of the call's action.
-func (p Pattern) Matches(c *Call, all []action.Command) bool {
+// FitsAmong reports whether the commands of an action hold the shell that the pattern pipes into, if it names one.
+func (p Pattern) FitsAmong(all []action.Command) bool {
+	return !p.intoShell || slices.ContainsFunc(all, runsItsInput)
+}
+
+// Matches reports whether the call runs the pattern's command.
+func (p Pattern) Matches(c *Call) bool {
 	runs := func(l *line) bool { return p.matchesProgram(c, l) && p.matchesOptions(l) && p.matchesOperands(c, l) }
-	return slices.ContainsFunc(c.readings, runs) && (!p.intoShell || slices.ContainsFunc(all, runsItsInput))
+	return slices.ContainsFunc(c.readings, runs)
 }
 
 func (p Pattern) matchesProgram(c *Call, l *line) bool {

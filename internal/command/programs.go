@@ -34,7 +34,8 @@ const (
 		"-t,--target= -f,--find-links= -y,--yes "
 	containerOptions = "-d,--detach -i,--interactive -t,--tty -e,--env= -v,--volume= -p,--publish= -w,--workdir= -u,--user= " +
 		"-l,--label= -m,--memory= -h,--hostname= --name= --net,--network= --mount= --entrypoint= --env-file= --platform= " +
-		"--cap-add= --cap-drop= --device= --gpus= --cpus= --restart= --pid= --ipc= --add-host= --security-opt= --pull= --shm-size="
+		"--cap-add= --cap-drop= --device= --gpus= --cpus= --restart= --pid= --ipc= --add-host= --security-opt= --pull= --shm-size= " +
+		"--ulimit= --dns= --expose= --link= --tmpfs= --sysctl= --runtime= --group-add= --volumes-from= --userns= --log-driver= --log-opt="
 
 	// switches take no value in any program, so the word after one is never its value.
 	switches = "-v --verbose -q --quiet -s --silent --debug -y --yes --force --json --dry-run --help --all --global"
@@ -81,7 +82,7 @@ var programs = [...]knowledge{
 
 	{
 		name: "npm", style: subcommands | packages, groups: "run cache config audit pkg dist-tag owner token",
-		options: packageOptions + "-C,--prefix= -w,--workspace= -f,--force -S,--save -y,--yes -ws,--workspaces --loglevel= --cache= --userconfig= --omit= --access=",
+		options: packageOptions + "-C,--prefix= -w,--workspace= -f,--force -S,--save -y,--yes -ws,--workspaces --loglevel= --cache= --userconfig= --omit= --location= --access=",
 		aliases: "i,add,in,ins,inst,insta,instal,isnt,isnta,isntal,isntall,install clean-install,ic,install-clean,isntall-clean,ci " +
 			"un,unlink,remove,rm,r,uninstall up,upgrade,udpate,update run-script,rum,urn,run x,exec ln,link c,config " +
 			"info,show,v,view list,ls create,innit,init t,tst,test,run+test start,run+start stop,run+stop restart,run+restart",

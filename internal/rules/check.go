@@ -15,7 +15,7 @@ const maxQuoted = 80
 // for each file and pattern, and at most one for the commands.
 func (s *Set) Check(a action.Action, scope Scope) []Violation {
 	c := newChecker(a, scope)
-	for i := range s.index.candidates(a, s.Len()).all() {
+	for i := range s.index.candidates(c.Action, s.Len()).all() {
 		c.check(s.Rule(i))
 	}
 	return c.found
@@ -27,13 +27,15 @@ type checker struct {
 	disk
 	found []Violation
 
-	edits  []edit
-	moves  map[string]bool // the paths that content is taken from, and whether they are then deleted
-	calls  []*command.Call
-	walker walker
+	edits     []edit
+	moves     map[string]bool // the paths that content is taken from, and whether they are then deleted
+	calls     []*command.Call
+	walker    walker
+	bytesRead int // of deleted files
 }
 
 func newChecker(a action.Action, scope Scope) *checker {
+	a.Commands = command.WithLaunched(a.Commands)
 	return &checker{Action: a, disk: disk{Scope: scope, anyCase: runtime.GOOS == "darwin" || runtime.GOOS == "windows"}}
 }
 

@@ -9,7 +9,7 @@ import (
 func (c *checker) checkCommands(r *Rule, within reach) {
 	for _, text := range r.ForbidCommand {
 		pattern, err := command.Parse(text)
-		if err != nil {
+		if err != nil || !pattern.FitsAmong(c.Commands) {
 			continue
 		}
 		for i, run := range c.Commands {
@@ -17,7 +17,7 @@ func (c *checker) checkCommands(r *Rule, within reach) {
 				continue
 			}
 			call := c.call(i)
-			if !pattern.Matches(call, c.Commands) || !c.forCommands(within, r.hasFileKeys()).allows(c.place(call.Folder(), true)) {
+			if !pattern.Matches(call) || !c.forCommands(within, r.hasFileKeys()).allows(c.place(call.Folder(), true)) {
 				continue
 			}
 			what := "runs " + quote(text)

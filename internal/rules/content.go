@@ -58,7 +58,7 @@ func (c *checker) checkAdded(r *Rule, within reach, verb string, find finder) {
 			continue
 		}
 		if lost == nil {
-			lost = lostMatches(edits, look)
+			lost = c.lostMatches(within, look)
 		}
 		fresh := unmatched(after, before)
 		if left := lost.take(fresh, match.call); len(fresh)-len(left) < excess {
@@ -79,13 +79,18 @@ func (c *checker) reportMatch(r *Rule, e edit, verb string, m match) {
 	c.report(r, e.Path, line, verb+what)
 }
 
-// lostMatches counts the matches that leave a file.
-func lostMatches(edits []edit, look func(*document) []match) tally {
+// lostMatches counts the matches that leave a file, or go with one that is deleted.
+func (c *checker) lostMatches(within reach, look func(*document) []match) tally {
 	lost := tally{}
-	if len(edits) == 1 {
+	if len(c.edits) == 1 {
 		return lost
 	}
-	for _, e := range edits {
+	for i := range c.edits {
+		e := &c.edits[i]
+		if e.Deleted && e.before.Text == "" && c.bytesRead < maxRead && within.holds(e.before.place) {
+			e.before = c.replaced(*e)
+			c.bytesRead += len(e.before.Text)
+		}
 		if before, after := look(e.before), look(e.after); len(before) > len(after) {
 			lost.add(unmatched(before, after), match.call)
 		}

@@ -15,23 +15,23 @@ const directives = "@ts- ts-ignore ts-nocheck ts-expect-error eslint- oxlint- ts
 // longestDirective leaves room for the spaces in one.
 const longestDirective = 32
 
-// sees reports whether a match that starts at an offset counts: in code, with the quote or mark that
-// opens a string or comment, or at a directive.
-func (s sight) sees(d *document, at int) bool {
+// sees reports whether a match between two offsets counts: it starts in code, with the quote or mark that
+// opens a string or comment, or with a directive.
+func (s sight) sees(d *document, at, end int) bool {
 	switch d.Class(at) {
 	case source.Code, source.OpenQuote, source.OpenComment:
 		return true
 	case source.Comment:
-		return isDirective(d, at)
+		return isDirective(d, at, end)
 	case source.Prose:
 		return s.prose
 	}
 	return false
 }
 
-// isDirective reports whether a directive starts at an offset and leads a comment, a line of one, or a second # in one.
-func isDirective(d *document, at int) bool {
-	if d.Class(at) != source.Comment || !startsWithDirective(strings.TrimLeft(d.Text[at:min(at+longestDirective, len(d.Text))], "# ")) {
+// isDirective reports whether a match starts with a directive that leads a comment, a line of one, or a second # in one.
+func isDirective(d *document, at, end int) bool {
+	if d.Class(at) != source.Comment || !startsWithDirective(strings.TrimLeft(d.Text[at:min(at+longestDirective, end)], "# ")) {
 		return false
 	}
 	if d.Text[at] == '#' {

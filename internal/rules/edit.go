@@ -9,8 +9,8 @@ import (
 	"worldmodel/internal/sysfile"
 )
 
-// maxReplaced is the largest file that is read to learn what a move overwrites.
-const maxReplaced = 4 << 20
+// maxRead is the largest file that is read to learn what a call deletes or overwrites.
+const maxRead = 4 << 20
 
 // edit is a change to one file whose text is known.
 type edit struct {
@@ -86,10 +86,14 @@ func (c *checker) allEdits() []edit {
 			continue
 		}
 		e, origin := edit{Change: change, moved: change.From != "" && c.movedAway(change.From)}, change.Path
+		before := change.Before
 		if e.moved {
 			origin = change.From
+			if before == "" && !change.Partial { // copied, and then deleted
+				before = textOnDisk(origin)
+			}
 		}
-		e.before, e.after = c.newDocument(origin, change.Syntax, change.Before), c.newDocument(change.Path, change.Syntax, change.After)
+		e.before, e.after = c.newDocument(origin, change.Syntax, before), c.newDocument(change.Path, change.Syntax, change.After)
 		c.edits = append(c.edits, e)
 	}
 	return c.edits
@@ -105,9 +109,14 @@ func (c *checker) baseline(e edit, within reach) *document {
 }
 
 func (c *checker) replaced(e edit) *document {
-	var text []byte
+	text := ""
 	if e.Existed {
-		text, _ = sysfile.Read(e.Path, maxReplaced)
+		text = textOnDisk(e.Path)
 	}
-	return c.newDocument(e.Path, e.Syntax, string(text))
+	return c.newDocument(e.Path, e.Syntax, text)
+}
+
+func textOnDisk(path string) string {
+	text, _ := sysfile.Read(path, maxRead)
+	return string(text)
 }

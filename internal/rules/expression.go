@@ -13,6 +13,7 @@ import (
 
 const (
 	maxLiterals = 64        // of which a match must hold one; with more, none is looked for
+	maxRetries  = 2         // of a search whose matches may hide others
 	subject     = "subject" // names the group that follows an expression's leading context
 )
 
@@ -45,16 +46,51 @@ func (e *expression) find(d *document, s sight) []match {
 	if hasLiteral(e.tree, "\r") {
 		d = &document{File: &source.File{Text: d.original, Language: d.Language}}
 	}
-	var found []match
-	group := max(e.compiled.SubexpIndex(subject), 0)
-	for _, at := range e.compiled.FindAllStringSubmatchIndex(d.Text, -1) {
-		m := match{text: d.Text, start: max(at[2*group], at[0]), end: at[1]}
-		if m.start < m.end && !strings.HasPrefix(d.Text[m.start:], action.Unknown) &&
-			(s.everything || s.sees(d, m.start) && !e.leansOnComment(d, at[0], m)) {
-			found = append(found, m)
-		}
+	found, masked := e.search(d, d.Text, s)
+	for retries := maxRetries; masked != nil && retries > 0; retries-- {
+		found, masked = e.search(d, string(masked), s)
 	}
 	return found
+}
+
+// search matches in text, which is the document's but for masked bytes. A match that starts in a comment or
+// string and runs on into code may hide a true one: then it also returns the text with those starts masked.
+func (e *expression) search(d *document, text string, s sight) (found []match, masked []byte) {
+	group := max(e.compiled.SubexpIndex(subject), 0)
+	for _, at := range e.compiled.FindAllStringSubmatchIndex(text, -1) {
+		m := match{text: d.Text, start: max(at[2*group], at[0]), end: at[1]}
+		switch {
+		case m.start == m.end || strings.HasPrefix(d.Text[m.start:], action.Unknown):
+		case s.everything:
+			found = append(found, m)
+		case e.sees(d, m, s):
+			if !e.leansOnComment(d, at[0], m) {
+				found = append(found, m)
+			}
+		default:
+			masked = maskUpToCode(masked, text, d, m)
+		}
+	}
+	return found, masked
+}
+
+// sees leaves directives to the expressions that spell something out: [A-Z]{4} is not about TODO.
+func (e *expression) sees(d *document, m match, s sight) bool {
+	return s.sees(d, m.start, m.end) && (len(e.literals) > 0 || d.Class(m.start) != source.Comment)
+}
+
+// maskUpToCode copies text to masked when it first has something to mask.
+func maskUpToCode(masked []byte, text string, d *document, m match) []byte {
+	for at := m.start; at < m.end; at++ {
+		if d.Class(at) == source.Code {
+			if masked == nil {
+				masked = []byte(text)
+			}
+			clear(masked[m.start:at])
+			break
+		}
+	}
+	return masked
 }
 
 // leansOnComment reports whether a match runs from code into a comment and needs what that says, as `catch.*any`

@@ -66,7 +66,10 @@ func newGlob(text string, negated bool) glob {
 		text = text[1:]
 	}
 	text = path.Clean("/" + text)
-	if strings.HasSuffix(text, "/*") && !negated { // whatever it matches covers all below
+	if g.onlyFolder && strings.HasSuffix(text, "/**") { // a/**/ is the folders in a, and not its files
+		text += "/*"
+	}
+	if strings.HasSuffix(text, "/*") && !negated && !g.onlyFolder { // whatever it matches covers all below
 		text, g.onlyFolder = strings.TrimSuffix(text, "/*"), true
 	}
 	for strings.HasSuffix(text, "/**") {

@@ -67,25 +67,25 @@ func (p phrase) find(d *document, s sight) []match {
 	if !s.everything {
 		p, onlyInComment = p.withoutCommentMark()
 	}
-	return p.matches(d, func(start int) bool {
+	return p.matches(d, func(start, end int) bool {
 		switch {
 		case s.everything:
 			return true
 		case onlyInComment && d.Class(start) != source.Prose:
-			return isDirective(d, start)
+			return isDirective(d, start, end)
 		case d.Class(start) == source.CloseQuote:
 			return !p.anyQuote
 		}
-		return s.sees(d, start) && !p.isMember(d.Text, start) && p.keepsSpaceInStrings(d, start)
+		return s.sees(d, start, end) && !p.isMember(d, start) && p.keepsSpaceInStrings(d, start)
 	})
 }
 
 // isIn looks at comments and strings too.
 func (p phrase) isIn(d *document) bool {
-	return len(p.matches(d, func(int) bool { return true })) > 0
+	return len(p.matches(d, func(int, int) bool { return true })) > 0
 }
 
-func (p phrase) matches(d *document, counts func(start int) bool) []match {
+func (p phrase) matches(d *document, counts func(start, end int) bool) []match {
 	text := d.Text
 	if d.Language.AnyCase() {
 		text, p = d.folded(), p.folded()
@@ -100,7 +100,7 @@ func (p phrase) matches(d *document, counts func(start int) bool) []match {
 			break
 		}
 		start := at + skipped
-		if at = p.end(text, start); at > start && p.isWhole(d, start, at) && counts(start) {
+		if at = p.end(text, start); at > start && p.isWhole(d, start, at) && counts(start, at) {
 			found = append(found, match{text: d.Text, start: start, end: at})
 		} else {
 			at = max(start+1, source.WordEnd(text, start))
@@ -158,11 +158,22 @@ func (p phrase) isWhole(d *document, start, end int) bool {
 	return !dashBefore && !dashAfter || d.InComment(start)
 }
 
-func (p phrase) isMember(text string, start int) bool {
-	if start == 0 || text[start-1] != '.' || joinsOperator(text, start-1) || !source.Listed(builtins, p.tokens[0].text) {
+// isMember reports whether a builtin's name stands for something else at an offset: a.eval, $a->eval or --eval.
+func (p phrase) isMember(d *document, start int) bool {
+	before := d.Text[:start]
+	if !source.Listed(builtins, p.tokens[0].text) {
 		return false
 	}
-	return !source.Listed(globals, text[source.WordStart(text, start-1):start-1])
+	if strings.HasSuffix(before, "->") || strings.HasSuffix(before, "-") && d.Language.DashedWords() {
+		return true
+	}
+	owner, dotted := strings.CutSuffix(strings.TrimRight(before, " \t\n\\"), ".")
+	if !dotted || d.Class(len(owner)) != source.Code || joinsOperator(before, len(owner)) {
+		return false
+	}
+	name := owner[source.WordStart(owner, len(owner)):]
+	isNumber := name != "" && strings.Trim(name, "0123456789") == ""
+	return !isNumber && !source.Listed(globals, name)
 }
 
 // keepsSpaceInStrings tells split(" ") from split(""), in a match that starts at an offset.

@@ -203,7 +203,7 @@ func (r *importReader) list(prefix string, depth int) {
 			r.withinLine = false
 			r.list(prefix+name, depth+1)
 			r.take("}")
-		case name != "" || r.take("*"):
+		case opensTree && r.take("*") || name != "":
 			r.add(prefix+name, at)
 		}
 		if r.take("as") || r.take("=>") {

@@ -21,15 +21,17 @@ type span struct {
 type form uint16
 
 const (
-	comment   form = 1 << iota
-	nested         // may hold others of its kind
-	multiline      // may run past the end of the line
-	raw            // a backslash escapes nothing
-	doubled        // the closing quote written twice stands for itself
-	character      // one character, so that a quote which is not closed at once is code, as in a Rust lifetime
-	wordStart      // opens only at the start of a word, as # does in shell
-	lineStart      // opens only at the start of a line
-	prose          // its content is Prose
+	comment    form = 1 << iota
+	nested          // may hold others of its kind
+	multiline       // may run past the end of the line
+	raw             // a backslash escapes nothing
+	doubled         // the closing quote written twice stands for itself
+	character       // one character, so that a quote which is not closed at once is code, as in a Rust lifetime
+	wordStart       // opens only at the start of a word, as # does in shell
+	lineStart       // opens only at the start of a line
+	prose           // its content is Prose
+	spliced         // a backslash at the end of the line continues it
+	parameters      // may hold ${a:-"b"}
 
 	block = comment | multiline | raw
 )

@@ -1,6 +1,9 @@
 package source
 
-const scriptImports = "import from require"
+const (
+	scriptImports = "import from require"
+	endOfText     = "\x00" // is in no text, so what it closes runs to the end
+)
 
 var (
 	scriptSpans = [...]span{
@@ -11,7 +14,10 @@ var (
 		{open: "`", close: "`", form: multiline, hole: "${"},
 	}
 	cSpans = [...]span{
-		{open: "//", form: comment},
+		{open: "//", form: comment | spliced},
+		{open: "#error", form: comment | spliced},
+		{open: "#warning", form: comment | spliced},
+		{open: "#pragma mark", form: comment},
 		{open: "/*", close: "*/", form: block},
 		{open: `"`, close: `"`},
 		{open: "'", close: "'", form: character},
@@ -148,6 +154,9 @@ var languages = [...]Language{
 		spans: []span{
 			{open: "//", form: comment},
 			{open: "/*", close: "*/", form: block},
+			{open: "#region", form: comment},
+			{open: "#endregion", form: comment},
+			{open: `$$"""`, close: `"""`, form: multiline | raw},
 			{open: `$"""`, close: `"""`, form: multiline | raw, hole: "{"},
 			{open: `"""`, close: `"""`, form: multiline | raw},
 			{open: `$@"`, close: `"`, form: multiline | raw | doubled, hole: "{"},
@@ -191,6 +200,7 @@ var languages = [...]Language{
 		names: ".rb .rake .gemspec .ru .cr gemfile rakefile podfile vagrantfile !ruby",
 		spans: []span{
 			{open: "#", form: comment},
+			{open: "__END__", close: endOfText, form: block | lineStart},
 			{open: "=begin", close: "\n=end", form: block | lineStart},
 			{open: `"`, close: `"`, form: multiline, hole: "#{"},
 			{open: "'", close: "'", form: multiline},
@@ -203,6 +213,7 @@ var languages = [...]Language{
 		names: ".pl .pm !perl",
 		spans: []span{
 			{open: "#", form: comment | wordStart},
+			{open: "__END__", close: endOfText, form: block | lineStart},
 			{open: "=pod", close: "\n=cut", form: block | lineStart},
 			{open: "=head", close: "\n=cut", form: block | lineStart},
 			{open: `"`, close: `"`},
@@ -216,7 +227,7 @@ var languages = [...]Language{
 		spans: []span{
 			{open: "#", form: comment | wordStart},
 			{open: "$'", close: "'", form: multiline},
-			{open: `"`, close: `"`, form: multiline, hole: "$("},
+			{open: `"`, close: `"`, form: multiline | parameters, hole: "$("},
 			{open: "'", close: "'", form: multiline | raw},
 		},
 		traits: heredocs | bareEscapes | dashedWords,

@@ -18,7 +18,8 @@ type lexer struct {
 	depth   int
 
 	noRegexBefore int            // a failed search for the end of a regular expression is not repeated
-	heredocs      []string       // the end words of those that start on the next line
+	conditionEnd  int            // the offset past the bracket that last closed `if (…)`
+	heredocs      []heredoc      // those that start on the next line
 	falseHeredocs int            // those whose end word never came
 	lastClosing   map[string]int // where each JSX tag is last closed
 }
@@ -32,6 +33,11 @@ func newLexer(language *Language, text string, classes []Class) *lexer {
 		l.stops[c] = true
 	}
 	return l
+}
+
+// within returns a lexer that sees only the text between two offsets, and counts from the first.
+func (l *lexer) within(language *Language, from, to int) *lexer {
+	return newLexer(language, l.text[from:to], l.classes[from:to])
 }
 
 func (l *lexer) run(at int) {
@@ -77,7 +83,7 @@ func (l *lexer) code(at int, ends string) int {
 	}
 	l.depth++
 	defer func() { l.depth-- }()
-	for brackets := 0; at < len(l.text); {
+	for brackets, condition := 0, -1; at < len(l.text); {
 		c := l.text[at]
 		if !l.stops[c] {
 			at++
@@ -92,9 +98,14 @@ func (l *lexer) code(at int, ends string) int {
 		}
 		switch c {
 		case '(', '[', '{':
+			if c == '(' && l.has(regexLiterals) && l.opensCondition(at) {
+				condition = brackets
+			}
 			brackets++
 		case ')', ']', '}':
-			brackets = max(brackets-1, 0)
+			if brackets = max(brackets-1, 0); brackets == condition {
+				l.conditionEnd, condition = at+1, -1
+			}
 		}
 		at++
 	}
@@ -150,16 +161,26 @@ func (l *lexer) span(at int, s span) int {
 func (l *lexer) comment(at int, s span) int {
 	body := l.mark(at, at+len(s.open), OpenComment)
 	if s.close == "" {
-		end := find(l.text, body, "\n")
-		if l.has(phpTags) {
-			end = find(l.text[:end], body, "?>")
-		}
-		return l.mark(body, end, Comment)
+		return l.mark(body, l.lineCommentEnd(body, s), Comment)
 	}
 	if s.form&nested == 0 {
 		return l.mark(body, find(l.text, body, s.close)+len(s.close), Comment)
 	}
 	return l.mark(body, l.balanced(body, s.open, s.close), Comment)
+}
+
+func (l *lexer) lineCommentEnd(at int, s span) int {
+	if l.has(phpTags) {
+		for at < len(l.text) && l.text[at] != '\n' && !l.starts(at, "?>") {
+			at++
+		}
+		return at
+	}
+	at = find(l.text, at, "\n")
+	for s.form&spliced != 0 && at < len(l.text) && l.text[at-1] == '\\' {
+		at = find(l.text, at+1, "\n")
+	}
+	return at
 }
 
 // balanced returns the offset past the closer that matches an opener which ends at an offset.
@@ -194,6 +215,8 @@ func (l *lexer) quoted(at int, s span) int {
 			return at
 		case s.hole != "" && c == s.hole[0] && l.starts(at, s.hole):
 			at = l.hole(at, s)
+		case c == '$' && s.form&parameters != 0 && l.peek(at+1) == '{':
+			at = l.parameter(at, s)
 		case c == '\\' && s.form&raw == 0:
 			at = l.mark(at, at+l.escapeSize(at, s), class)
 		default:
@@ -202,6 +225,12 @@ func (l *lexer) quoted(at int, s span) int {
 		}
 	}
 	return at
+}
+
+// parameter lexes ${a:-"b"} in a string of the shell's, which the inner quotes do not end.
+func (l *lexer) parameter(at int, s span) int {
+	end := l.quoted(at, span{close: "}", hole: s.hole})
+	return l.mark(end-1, end, String)
 }
 
 func (l *lexer) escapeSize(at int, s span) int {

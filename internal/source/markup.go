@@ -40,7 +40,7 @@ func (l *lexer) afterBlockMark(brace int) int {
 
 // embed lexes the text between two offsets in another language.
 func (l *lexer) embed(ending string, from, to int) int {
-	newLexer(named(ending), l.text[:to], l.classes).code(from, "")
+	l.within(named(ending), from, to).code(0, "")
 	return to
 }
 
@@ -69,14 +69,19 @@ func (l *lexer) tag(start int, script *lexer) int {
 
 func (l *lexer) attributeValue(name string, at int) int {
 	quote := l.text[at : at+1]
-	for _, prefix := range [...]string{"on", "@", ":", "v-", "x-", "(", "[", "*"} {
-		if strings.HasPrefix(name, prefix) && !l.has(data) {
-			l.mark(at, at+1, OpenQuote)
-			end := l.embed(".ts", at+1, find(l.text, at+1, quote))
-			return l.mark(end, end+1, CloseQuote)
-		}
+	if l.has(data) || !holdsCode(name) {
+		return l.span(at, span{open: quote, close: quote, form: multiline | raw})
 	}
-	return l.span(at, span{open: quote, close: quote, form: multiline | raw})
+	end := l.embed(".ts", l.mark(at, at+1, OpenQuote), find(l.text, at+1, quote))
+	return l.mark(end, end+1, CloseQuote)
+}
+
+// holdsCode reports whether an attribute is an event's handler, or a binding of Vue, Alpine or Angular.
+func holdsCode(attribute string) bool {
+	if strings.HasPrefix(attribute, "on") {
+		return !Listed("once only online", attribute[:WordEnd(attribute, 0)])
+	}
+	return oneOf(byteAt(attribute, 0), "@:([*") || strings.HasPrefix(attribute, "v-") || strings.HasPrefix(attribute, "x-")
 }
 
 // rawContent lexes what a script or a style holds.

@@ -2,10 +2,8 @@ package source
 
 import "strings"
 
-const (
-	maxTag           = 64 // the longest word or run of marks that may tag a raw string or a heredoc
-	maxFalseHeredocs = 16 // each costs a search of the rest of the text
-)
+// maxTag is the longest word or run of marks that may tag a raw string.
+const maxTag = 64
 
 // beforeSpans lexes the syntax that starts like one of the language's spans but is something else.
 func (l *lexer) beforeSpans(at int) int {
@@ -115,6 +113,8 @@ func (l *lexer) wantsValue(at int) bool {
 	switch {
 	case l.classes[last] != Code:
 		return c == '{' // of a hole
+	case c == ')':
+		return last+1 == l.conditionEnd
 	case c == '+' || c == '-':
 		return before != c
 	case c == '!':
@@ -131,8 +131,21 @@ func (l *lexer) keywordBefore(at int) bool {
 	return Listed(keywords, word) && l.peek(at-len(word)-1) != '.'
 }
 
+func (l *lexer) opensCondition(bracket int) bool {
+	if l.peek(bracket-1) == ' ' {
+		bracket--
+	}
+	word := l.wordBefore(bracket)
+	return word == "if" || word == "while"
+}
+
+// isBareArgument reports whether a mark starts an argument without brackets, as in Ruby's `s.match /a/`.
+func (l *lexer) isBareArgument(at int) bool {
+	return l.has(percentLiterals) && l.peek(at-1) == ' ' && AfterWord(l.text, at-1) && !oneOf(l.peek(at+1), " =")
+}
+
 func (l *lexer) regex(at int) int {
-	if at < l.noRegexBefore || !l.wantsValue(at) {
+	if at < l.noRegexBefore || !l.wantsValue(at) && !l.isBareArgument(at) {
 		return at
 	}
 	end := at + 1
@@ -171,67 +184,6 @@ func (l *lexer) sigil(at int) int {
 		return l.quoted(l.mark(at, open+1, OpenQuote), span{close: l.text[open : open+1]})
 	}
 	return at
-}
-
-// heredoc notes the end word of a heredoc, whose body starts on the next line.
-func (l *lexer) heredoc(at int) int {
-	opener := "<<"
-	if l.has(phpTags) {
-		opener = "<<<"
-	}
-	if !l.starts(at, opener) || l.peek(at-1) == '<' || l.falseHeredocs+len(l.heredocs) >= maxFalseHeredocs {
-		return at
-	}
-	start := at + len(opener)
-	if oneOf(l.peek(start), "-~") {
-		start++
-	}
-	for l.has(bareEscapes) && l.peek(start) == ' ' {
-		start++
-	}
-	quote := l.peek(start)
-	if oneOf(quote, `"'\`) {
-		start++
-	}
-	end := WordEnd(l.text, start)
-	for l.has(bareEscapes) && oneOf(l.peek(end), "-.") {
-		end = WordEnd(l.text, end+1)
-	}
-	if first := l.peek(start); !isLetter(first) && first != '_' {
-		return at
-	}
-	l.heredocs = append(l.heredocs, l.text[start:end])
-	if l.peek(end) == quote {
-		end++
-	}
-	return end
-}
-
-// heredocBodies lexes the heredocs that were opened on the line which ends at an offset.
-// One whose end word never comes was a shift.
-func (l *lexer) heredocBodies(at int) int {
-	for _, word := range l.heredocs {
-		end := l.heredocEnd(at, word)
-		if end < 0 {
-			l.falseHeredocs++
-			continue
-		}
-		at = l.mark(at, end, String)
-	}
-	l.heredocs = l.heredocs[:0]
-	return at
-}
-
-func (l *lexer) heredocEnd(at int, word string) int {
-	for at < len(l.text) {
-		end := find(l.text, at+1, "\n")
-		rest, ok := strings.CutPrefix(strings.TrimLeft(l.text[at+1:end], " \t"), word)
-		if ok && (strings.TrimSpace(rest) == "" || l.has(phpTags) && oneOf(rest[0], ";,)")) {
-			return end - len(rest)
-		}
-		at = end
-	}
-	return -1
 }
 
 func (l *lexer) outsidePHP(at int) int {
