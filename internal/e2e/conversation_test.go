@@ -3,6 +3,7 @@
 package e2e_test
 
 import (
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -94,9 +95,9 @@ func TestAskLeavesTheDecisionToPisUser(t *testing.T) {
 	for _, agrees := range []bool{false, true} {
 		scenario := oneTurn(rig.Write("migrations/1.sql", "drop table carts;\n"))
 		scenario.UserAgrees = agrees
-		p.Play(rig.Pi(), scenario)
-		if ran := p.Has("migrations/1.sql"); ran != agrees {
-			t.Errorf("the user agreed: %t; the call ran: %t", agrees, ran)
+		declined := p.Play(rig.Pi(), scenario).Sent("The user declined")
+		if ran := p.Has("migrations/1.sql"); ran != agrees || declined == agrees {
+			t.Errorf("the user agreed: %t; the call ran: %t; the model heard that they declined: %t", agrees, ran, declined)
 		}
 	}
 }
@@ -114,6 +115,56 @@ func TestAFactRememberedOverMCPIsBriefedInAnotherHarness(t *testing.T) {
 		promises{
 			"the fact is briefed in " + other.Name: briefedOnce(p.Play(other, oneTurn()).Opening(rig.Main)),
 			"the fact is stored once":              strings.Count(p.CLI("export"), fact) == 1,
+		}.mustHold(t)
+	})
+}
+
+func TestABadRuleIsReportedOnceAndTheOthersHold(t *testing.T) {
+	inEach(t, rig.Harnesses(), func(t *testing.T, h rig.Harness) {
+		p := installedProject(t, h)
+		p.Write(".world-model/rules.toml", rules+"[[rule]]\nid = \"unclosed\"\nmessage = \"No.\"\nforbid_regex = \"(\"\n")
+		said := p.Play(h, rig.Scenario{Turns: []rig.Turn{
+			rig.Prompt("Start.", rig.Write("src/a.ts", "console.log(1)\n"), rig.Shell("echo fine > ok.txt")),
+			rig.Compact(),
+			rig.Prompt("Go on.", rig.Shell("echo two")),
+		}})
+		mustHave(t, p, "ok.txt")
+		promises{
+			"the user is told once":      said.Shown("is not enforced") == 1,
+			"the model is not told":      !said.Sent("is not enforced"),
+			"the other rule still holds": !p.Has("src/a.ts"),
+		}.mustHold(t)
+	})
+}
+
+func TestAskCanBeDeferredToWhatStartedClaudeCode(t *testing.T) {
+	t.Parallel()
+	p := installedProject(t, rig.Claude())
+	p.Write(filepath.Join(p.Home, ".config/world-model/config.toml"), "headless_ask = \"defer\"\n")
+	said := p.Play(rig.Claude(), oneTurn(rig.Write("migrations/1.sql", "drop table carts;\n")))
+	promises{
+		"the call does not run":     !p.Has("migrations/1.sql"),
+		"the turn ends as deferred": said.Shown(`"stop_reason":"tool_deferred"`) == 1,
+	}.mustHold(t)
+}
+
+func TestTheUserCanLiftARuleOrPauseFromAPrompt(t *testing.T) {
+	inEach(t, rig.Harnesses(), func(t *testing.T, h rig.Harness) {
+		p := installedProject(t, h)
+		p.Play(h, rig.Scenario{Turns: []rig.Turn{
+			rig.Prompt(h.Command + " allow migrations"),
+			rig.Prompt("Migrate.", rig.Write("migrations/1.sql", "drop table carts;\n"), rig.Write("src/before.ts", "console.log(1)\n")),
+			rig.Prompt(h.Command + " pause"),
+			rig.Prompt("Log.", rig.Write("src/paused.ts", "console.log(1)\n")),
+			rig.Prompt(h.Command + " resume"),
+			rig.Prompt("Log more.", rig.Write("src/after.ts", "console.log(1)\n")),
+		}})
+		p.Play(h, oneTurn(rig.Write("migrations/2.sql", "drop table orders;\n")))
+		mustHave(t, p, "migrations/1.sql", "src/paused.ts")
+		promises{
+			"the other rules still hold":         !p.Has("src/before.ts"),
+			"the rules hold after the pause":     !p.Has("src/after.ts"),
+			"the next conversation has the rule": !p.Has("migrations/2.sql"),
 		}.mustHold(t)
 	})
 }

@@ -28,6 +28,13 @@ func shortVisit(t *testing.T, p *rig.Project, h rig.Harness, more ...*rig.Step) 
 	}
 }
 
+func visitWithServer(t *testing.T, p *rig.Project, h rig.Harness) promises {
+	t.Helper()
+	visit := shortVisit(t, p, h, rig.MCP("remember", map[string]any{"text": "The warehouse code is " + fact}))
+	visit["the MCP server starts"] = strings.Contains(p.CLI("export"), fact)
+	return visit
+}
+
 func events(p *rig.Project) int64 { return gjson.Get(p.CLI("status", "--json"), "events").Int() }
 
 func TestInstalledForUserAndProjectEverythingHappensOnce(t *testing.T) {
@@ -52,9 +59,7 @@ func TestTheBinariesNeedNotBeOnPath(t *testing.T) {
 		p.Run("cp", "-R", p.Bin, moved)
 		p.Bin, p.OffPath = moved, true
 		p.CLI("install-" + h.Name)
-		visit := shortVisit(t, p, h, rig.MCP("remember", map[string]any{"text": "The warehouse code is " + fact}))
-		visit["the MCP server starts"] = strings.Contains(p.CLI("export"), fact)
-		visit.mustHold(t)
+		visitWithServer(t, p, h).mustHold(t)
 	})
 }
 
@@ -105,4 +110,65 @@ func TestInstalledFromAGitURLSetupGuardsAnotherRepository(t *testing.T) {
 			h.Name + " gives the model the reason": said.Told(bad, reason) > 0,
 		}.mustHold(t)
 	}
+}
+
+func TestDoctorKnowsWhetherCodexsUserHasApprovedTheHooks(t *testing.T) {
+	t.Parallel()
+	p := installedProject(t, rig.Codex())
+	if report, healthy := p.Doctor(); healthy || !strings.Contains(report, "until you approve them") {
+		t.Errorf("before the approval:\n%s", report)
+	}
+	p.Play(rig.Codex(), oneTurn())
+	if report, healthy := p.Doctor(); !healthy || !strings.Contains(report, "last called us") {
+		t.Errorf("after the approval:\n%s", report)
+	}
+}
+
+func TestUninstallingEndsAllOfIt(t *testing.T) {
+	inEach(t, rig.Harnesses(), func(t *testing.T, h rig.Harness) {
+		p := installedProject(t, h)
+		p.CLI("uninstall")
+		shortVisit(t, p, h).mustAllFail(t)
+	})
+}
+
+func TestAHarnessStartedInASubfolderIsGuarded(t *testing.T) {
+	inEach(t, rig.Harnesses(), func(t *testing.T, h rig.Harness) {
+		p := installedProject(t, h)
+		p.Root = filepath.Join(p.Root, "src")
+		said := p.Play(h, oneTurn(rig.Write("a.ts", "console.log(1)\n"), rig.Write("ok.ts", "logger.debug(1)\n")))
+		mustHave(t, p, "ok.ts")
+		promises{
+			"the write is stopped":                !p.Has("a.ts"),
+			"the brief arrives once at the start": strings.Count(said.Opening(rig.Main), advice) == 1,
+		}.mustHold(t)
+	})
+}
+
+func TestPiIsGuardedWhenAnotherExtensionHasOurServersName(t *testing.T) {
+	t.Parallel()
+	p := installedProject(t, rig.Pi())
+	// A project's extensions load before the user's.
+	p.Write(".pi/extensions/other.ts", `export default (pi) => pi.registerMcpServer("world-model", { command: "true" });`)
+	shortVisit(t, p, rig.Pi()).mustHold(t)
+}
+
+func TestAProjectInstallCoversALinkedWorktree(t *testing.T) {
+	inEach(t, rig.Harnesses(), func(t *testing.T, h rig.Harness) {
+		p := installedProject(t, h, "--project")
+		p.Commit()
+		p.Run("git", "worktree", "add", "--quiet", "../feature")
+		p.Root = filepath.Join(p.Root, "..", "feature")
+		shortVisit(t, p, h).mustHold(t)
+	})
+}
+
+func TestAUserInstallFollowsAMovedConfigFolder(t *testing.T) {
+	variables := map[string]string{"claude": "CLAUDE_CONFIG_DIR", "codex": "CODEX_HOME", "pi": "PI_CODING_AGENT_DIR"}
+	inEach(t, rig.Harnesses(), func(t *testing.T, h rig.Harness) {
+		p := newProject(t)
+		p.Env = []string{variables[h.Name] + "=" + filepath.Join(p.Home, "my config")}
+		p.CLI("install-"+h.Name, "--user")
+		visitWithServer(t, p, h).mustHold(t)
+	})
 }

@@ -11,7 +11,7 @@ import (
 )
 
 // Codex is `codex app-server`, the engine behind Codex's terminal interface, against the OpenAI Responses API.
-// The project and its hooks count as trusted for the one conversation.
+// The project counts as trusted for the one conversation, and the user approves its hooks as in the terminal.
 func Codex() Harness {
 	return Harness{
 		Name: "codex", Command: "$world-model", Subagents: true, open: openCodex,
@@ -19,8 +19,8 @@ func Codex() Harness {
 	}
 }
 
-func openCodex(p *Project, _ Scenario, modelURL string) (*process, player) {
-	codex := &codexClient{root: p.Root, process: p.start("codex", []string{
+func openCodex(p *Project, scenario Scenario, modelURL string) (*process, player) {
+	codex := &codexClient{project: p, resumes: scenario.Resumes, process: p.start("codex", []string{
 		"app-server",
 		"-c", `model_provider="rig"`,
 		"-c", fmt.Sprintf(`model_providers.rig={name="rig", base_url="%s/v1", env_key="RIG_API_KEY", wire_api="responses"}`, modelURL),
@@ -34,9 +34,10 @@ func openCodex(p *Project, _ Scenario, modelURL string) (*process, player) {
 // codexClient speaks the app server's JSON-RPC.
 type codexClient struct {
 	*process
-	root   string
-	thread string
-	calls  int64
+	project *Project
+	resumes bool
+	thread  string
+	calls   int64
 }
 
 func (c *codexClient) play(turn Turn) error {
@@ -67,8 +68,35 @@ func (c *codexClient) openThread() error {
 		return err
 	}
 	c.send(object{"method": "initialized"})
-	started, err := c.call("thread/start", object{"cwd": c.root, "config": object{"bypass_hook_trust": true}})
+	if err := c.approveHooks(); err != nil {
+		return err
+	}
+	method, params := "thread/start", object{"cwd": c.project.Root}
+	if c.resumes {
+		method, params["threadId"] = "thread/resume", c.project.codexThread
+	}
+	started, err := c.call(method, params)
 	c.thread = started.Get("thread.id").Str
+	c.project.codexThread = c.thread
+	return err
+}
+
+// approveHooks does what "Trust all" does. It fails if Codex objects to an entry, as to a timeout over its limit.
+func (c *codexClient) approveHooks() error {
+	listed, err := c.call("hooks/list", object{"cwds": []string{c.project.Root}})
+	if err != nil {
+		return err
+	}
+	if objections := listed.Get("data.0.[errors,warnings].@flatten"); objections.Get("0").Exists() {
+		return fmt.Errorf("it objects to the hooks: %s", objections)
+	}
+	state := object{}
+	for _, hook := range listed.Get("data.0.hooks").Array() {
+		state[hook.Get("key").Str] = object{"trusted_hash": hook.Get("currentHash").Str}
+	}
+	_, err = c.call("config/batchWrite", object{
+		"edits": []object{{"keyPath": "hooks.state", "mergeStrategy": "upsert", "value": state}}, "reloadUserConfig": true,
+	})
 	return err
 }
 

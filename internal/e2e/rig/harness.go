@@ -76,7 +76,7 @@ func (p *Project) keep(name string, transcript Transcript) {
 		fmt.Fprintf(&text, "==== turn %d, output\n%s\n", turn, printed)
 	}
 	p.played++
-	p.writeFile(fmt.Sprintf("%s/%s-%s-%d.txt", p.t.ArtifactDir(), p.id(), name, p.played), text.String())
+	p.Write(fmt.Sprintf("%s/%s-%s-%d.txt", p.t.ArtifactDir(), p.id(), name, p.played), text.String())
 }
 
 func tail(text string) string { return text[max(0, len(text)-4000):] }

@@ -8,6 +8,7 @@ import (
 	"io"
 	"net/http"
 	"path/filepath"
+	"strings"
 
 	"github.com/tidwall/gjson"
 )
@@ -40,18 +41,23 @@ func PiPrint() Harness {
 
 func startPi(p *Project, modelURL string, mode ...string) *process {
 	agent := filepath.Join(p.Home, ".pi", "agent")
-	p.writeFile(filepath.Join(agent, "models.json"), encode(object{"providers": object{"rig": object{
+	for _, variable := range p.Env {
+		if moved, ok := strings.CutPrefix(variable, "PI_CODING_AGENT_DIR="); ok {
+			agent = moved
+		}
+	}
+	p.Write(filepath.Join(agent, "models.json"), encode(object{"providers": object{"rig": object{
 		"baseUrl": modelURL + "/v1", "api": "openai-completions", "apiKey": "dummy",
 		"models": []object{{"id": "scripted", "contextWindow": piContextWindow, "maxTokens": 4096}},
 	}}}))
 	// pi keeps the newest 20,000 tokens by default, and so would find nothing to compact in a short conversation.
-	p.writeFile(filepath.Join(agent, "settings.json"), `{"compaction": {"modelOverrides": {"rig/scripted": {"keepRecentTokens": 1}}}}`)
+	p.Write(filepath.Join(agent, "settings.json"), `{"compaction": {"modelOverrides": {"rig/scripted": {"keepRecentTokens": 1}}}}`)
 	return p.start("pi", append(mode, "--approve", "--provider", "rig", "--model", "scripted"),
 		"PI_OFFLINE=1", "PI_SKIP_VERSION_CHECK=1", "PI_TELEMETRY=0")
 }
 
 func openPi(p *Project, scenario Scenario, modelURL string) (*process, player) {
-	pi := startPi(p, modelURL, "--mode", "rpc")
+	pi := startPi(p, modelURL, append(scenario.continueFlag(), "--mode", "rpc")...)
 	return pi, func(turn Turn) error {
 		if turn.compact {
 			pi.send(object{"type": "compact"})

@@ -24,8 +24,9 @@ type Project struct {
 	OffPath bool     // Bin is not on PATH
 	Env     []string // added to the bare environment
 
-	t      *testing.T
-	played int
+	t           *testing.T
+	played      int
+	codexThread string // the id of the last one
 }
 
 // NewProject makes a repository whose one commit holds files.
@@ -34,7 +35,7 @@ func NewProject(t *testing.T, bin string, files map[string]string) *Project {
 	p := emptyProject(t, bin)
 	p.Run("git", "init", "--quiet", "--initial-branch=main")
 	for name, content := range files {
-		p.writeFile(filepath.Join(p.Root, name), content)
+		p.Write(name, content)
 	}
 	p.Commit()
 	return p
@@ -69,6 +70,12 @@ func (p *Project) Commit() {
 func (p *Project) CLI(args ...string) string {
 	p.t.Helper()
 	return p.Run(filepath.Join(p.Bin, "world-model"), args...)
+}
+
+// Doctor returns what `world-model doctor` printed, and whether it found all well.
+func (p *Project) Doctor() (report string, healthy bool) {
+	output, err := p.command(filepath.Join(p.Bin, "world-model"), "doctor").CombinedOutput()
+	return string(output), err == nil
 }
 
 // Run runs a program in the project and returns what it printed. The test ends if it fails.
@@ -124,8 +131,12 @@ func (p *Project) harnessFile(name string) string {
 // id tells apart the projects of one test.
 func (p *Project) id() string { return filepath.Base(filepath.Dir(p.Root)) }
 
-func (p *Project) writeFile(path, content string) {
+// Write creates or replaces a file. A relative path starts at the project's root.
+func (p *Project) Write(path, content string) {
 	p.t.Helper()
+	if !filepath.IsAbs(path) {
+		path = filepath.Join(p.Root, path)
+	}
 	p.must(os.MkdirAll(filepath.Dir(path), 0o755))
 	p.must(os.WriteFile(path, []byte(content), 0o644))
 }

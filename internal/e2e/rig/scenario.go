@@ -7,8 +7,18 @@ package rig
 // Scenario is one conversation, in terms that suit every harness.
 type Scenario struct {
 	Turns []Turn
+	// Resumes takes up the project's previous conversation in the same harness, in a new process.
+	Resumes bool
 	// UserAgrees makes the user say yes when the harness asks about a call. Otherwise they decline.
 	UserAgrees bool
+}
+
+// continueFlag is how Claude Code and pi are told to resume.
+func (s Scenario) continueFlag() []string {
+	if s.Resumes {
+		return []string{"--continue"}
+	}
+	return nil
 }
 
 // Turn is one thing that the user does, and what the model does about it.

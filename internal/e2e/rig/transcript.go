@@ -71,6 +71,16 @@ func (t Transcript) Sent(text string) bool {
 	return slices.ContainsFunc(t.Requests, func(r Request) bool { return strings.Contains(r.Text, text) })
 }
 
+// Shown counts the records in the harness's output that hold text.
+func (t Transcript) Shown(text string) (count int) {
+	for record := range strings.Lines(strings.Join(t.Printed, "")) {
+		if strings.Contains(record, text) {
+			count++
+		}
+	}
+	return count
+}
+
 // CalledModel reports whether the model had to answer in a turn.
 func (t Transcript) CalledModel(turn int) bool {
 	return slices.ContainsFunc(t.Requests, func(r Request) bool { return r.Turn == turn && r.Kind == Main })
