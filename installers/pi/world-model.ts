@@ -4,7 +4,7 @@
 import { spawn } from "node:child_process";
 import { accessSync, constants, statSync } from "node:fs";
 import { homedir } from "node:os";
-import { delimiter, isAbsolute, join } from "node:path";
+import { basename, delimiter, isAbsolute, join } from "node:path";
 import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
 
 const REPLY_KEYS = ["decision", "reason", "context", "standing", "notice", "answer"] as const;
@@ -82,8 +82,8 @@ function guard(pi: ExtensionAPI, hook: string): void {
     if (!JUDGED_TOOLS.has(event.toolName)) return;
     const { decision, reason = "world-model stopped this call.", context } = await send(hook, event, ctx);
     if (decision === "deny") return { block: true, reason };
-    if (decision === "ask" && !(ctx.hasUI && (await ctx.ui.confirm("world-model: allow this call?", reason)))) {
-      return { block: true, reason };
+    if (decision === "ask" && !(await ctx.ui.confirm("Allow this call?", reason))) {
+      return { block: true, reason: `${reason}\nThe user declined.` };
     }
     if (context) warnings.set(event.toolCallId, context);
   });
@@ -141,7 +141,8 @@ export default function (pi: ExtensionAPI): void {
   try {
     pi.registerMcpServer?.("world_model", { command: findProgram("world-model") ?? "world-model", args: ["mcp"], exposure: "direct" });
   } catch {
-    return; // another copy, the user's or the project's, has loaded already
+    // Either the user's or the project's copy has loaded already, or we go on without the server.
+    if (pi.getMcpServers().some((server) => basename(server.extensionPath) === "world-model.ts")) return;
   }
 
   guard(pi, hook);
