@@ -110,7 +110,7 @@ func TestWorktreesShareMemoriesAndHaveTheirOwnRules(t *testing.T) {
 
 	inTree := tree.with("CLAUDE_PROJECT_DIR=" + w.root).agent("claude")
 	inTree.wantDenied(write("gen/a.go", "x"), shell("npm i"))
-	wantText(t, inTree.try(write("gen/a.go", "x")).reason(), "  gen/a.go")
+	wantText(t, inTree.try(write("gen/a.go", "x")).reason(), "`gen/a.go`")
 	w.agent("claude").wantPassed(shell("npm i"))
 
 	inTree.command("remember The depot is in Ghent")

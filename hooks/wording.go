@@ -67,7 +67,9 @@ func placesOf(found []rules.Violation) string {
 		if violation.Line > 0 {
 			where += ":" + strconv.Itoa(violation.Line)
 		}
-		if where != "" {
+		if strings.Contains(violation.What, "`"+where+"`") {
+			where = "" // a rule about the file itself has named it
+		} else if where != "" {
 			where += ": "
 		}
 		text.WriteString("\n  " + terminal.Flat(where+"this call "+redact.Text(violation.What), maxPlace))
