@@ -9,7 +9,7 @@ import (
 // claudeCommand makes Claude Code accept /world-model. The hook answers it, so the body is read only where no hook runs.
 const claudeCommand = install.Owned(`---
 description: Show or change what world-model guards and remembers
-argument-hint: status | recent | rules | remember TEXT | forget ID | help
+argument-hint: status | recent | rules | remember TEXT | forget ID | allow ID | pause | resume | help
 disable-model-invocation: true
 ---
 

@@ -43,7 +43,7 @@ func codexHooks(site install.Site) install.Hooks {
 	if site.Scope == install.Project { // Codex runs the user's entries too, and the hook briefs through one of them
 		args = append(args, "--project")
 	}
-	hooks := install.Hooks{Harness: site.Installer.Harness, Command: install.ShellHook(args...), TrustsByIndex: true}
+	hooks := install.Hooks{Harness: site.Installer.Harness, Command: install.ShellHook(args...), Label: "world-model", TrustsByIndex: true}
 	switch {
 	case site.Scope == install.Project:
 		hooks.CommandWindows = "if (Get-Command " + install.HookProgram + " -ErrorAction Ignore) { " + install.PlainHook(args...) + " }"
@@ -123,7 +123,7 @@ func checkCodexHooks(site install.Site, user codexConfig) (findings []install.Fi
 	if waiting := codexUnapproved(site, file, user); len(waiting) > 0 {
 		findings = append(findings, faultUnlessCovered(site,
 			fmt.Sprintf("Codex skips %d of our hooks in %s until you approve them", len(waiting), site.Show(file)),
-			"start `codex` and approve them when it asks, or under /hooks"))
+			"start `codex` and trust them at \"Hooks need review\", or under /hooks"))
 	}
 	return findings
 }

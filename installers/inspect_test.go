@@ -94,8 +94,8 @@ func TestCodexsSwitchTrustAndApprovalAreRead(t *testing.T) {
 	w.wantNoFinding("codex", "trust the project")
 	w.wantFinding("codex", install.Fault, "skips 8 of our hooks")
 
-	// Codex 0.177.3 gave this hash in hooks/list.
-	const hash = "sha256:1aaeb6b61f65ec02320313012b51ac3ac89f48d784978dda201f4762abe4913a"
+	// Codex 0.177.3 stored this hash on approval.
+	const hash = "sha256:daacd458bd6005403f8b43f3c2c29407e8a49f83d9d7f0e96b5d1940fb6761d4"
 	w.write(config, w.read(config)+fmt.Sprintf("[hooks.state.%q]\ntrusted_hash = %q\n", w.path(".codex/hooks.json")+":pre_tool_use:0:0", hash))
 	w.wantFinding("codex", install.Fault, "skips 7 of our hooks")
 	w.write(config, w.read(config)+"enabled = false\n[features]\nhooks = false\n")

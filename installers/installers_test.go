@@ -236,7 +236,7 @@ func TestAFileChangedAfterPlanningIsKeptAndTheOthersArePutBack(t *testing.T) {
 func TestUninstallingKeepsLaterEditsEvenInsideOurGroups(t *testing.T) {
 	w := newWorld(t)
 	w.install("codex", user)
-	w.replace("~/.codex/hooks.json", "\"timeout\": 10\n          }", "\"timeout\": 10\n          }, {\"command\": \"mine\"}")
+	w.replace("~/.codex/hooks.json", "\"world-model\"\n          }", "\"world-model\"\n          }, {\"command\": \"mine\"}")
 	w.replace("~/.codex/config.toml", "[\"mcp\"]\n", "[\"mcp\"]\n\n[projects.x]\ntrust_level = \"trusted\"\n")
 	if plan := w.install("codex", user); plan.Diff() != "" {
 		t.Errorf("installing again changed:\n%s", plan.Diff())

@@ -140,10 +140,10 @@ func (a *app) install(m *install.Machine, chosen []*install.Installer, options i
 	for _, site := range sites {
 		fmt.Fprintf(a.stdout, "\n%s: installed for %s.\n", site.Installer.Harness.Title, audience(site.Scope))
 		for _, finding := range site.Findings() {
-			fmt.Fprintf(a.stdout, "  - %s: %s.\n", finding.Problem, finding.Fix)
+			fmt.Fprintf(a.stdout, "  %s.\n    To do: %s.\n", finding.Problem, finding.Fix)
 		}
 		if site.Installer.Reminder != "" {
-			fmt.Fprintf(a.stdout, "  - %s.\n", site.Installer.Reminder)
+			fmt.Fprintf(a.stdout, "  To do: %s.\n", site.Installer.Reminder)
 		}
 		fmt.Fprintf(a.stdout, "  In a new conversation, `%s status` shows that it works.\n", site.Installer.Harness.Command)
 	}

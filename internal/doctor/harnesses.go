@@ -12,9 +12,9 @@ func checkHarnesses(machine *install.Machine, lastCalls map[string]time.Time, no
 	var checks []Check
 	for _, installer := range installers.All() {
 		name, report := installer.Harness.Name, installer.Inspect(machine)
-		checks = append(checks, installation(installer, report))
+		checks = append(checks, installation(machine, installer, report))
 		for _, finding := range report.Findings {
-			checks = append(checks, Check{name, Status(finding.Severity), finding.Problem, finding.Fix})
+			checks = append(checks, Check{name, Status(finding.Severity), finding.Problem, sentence(finding.Fix)})
 		}
 		switch last, called := lastCalls[name]; {
 		case called:
@@ -26,11 +26,15 @@ func checkHarnesses(machine *install.Machine, lastCalls map[string]time.Time, no
 	return checks
 }
 
-func installation(installer *install.Installer, report install.Report) Check {
+func installation(machine *install.Machine, installer *install.Installer, report install.Report) Check {
 	name, title := installer.Harness.Name, installer.Harness.Title
 	var places []string
 	for _, installed := range report.Installed {
-		places = append(places, "for the "+string(installed.Scope)+" ("+strings.Join(installed.Files, ", ")+")")
+		var files []string
+		for _, file := range installed.Files {
+			files = append(files, machine.Show(file))
+		}
+		places = append(places, "for the "+string(installed.Scope)+" ("+strings.Join(files, ", ")+")")
 	}
 	switch {
 	case len(places) > 0:
@@ -40,3 +44,6 @@ func installation(installer *install.Installer, report install.Report) Check {
 	}
 	return Check{name, OK, "not installed; " + title + " was not found on this machine", ""}
 }
+
+// sentence words an installer's fix as doctor words its own.
+func sentence(fix string) string { return strings.ToUpper(fix[:1]) + fix[1:] + "." }

@@ -57,7 +57,7 @@ func (p *Plan) describe(l link, made, removed string) string {
 	if l.after == "" {
 		return removed + p.machine.Show(l.path)
 	}
-	return made + p.machine.Show(l.path) + " to " + l.after
+	return made + p.machine.Show(l.path) + " to " + p.machine.Show(l.after)
 }
 
 func (p *Plan) pending() []*change {

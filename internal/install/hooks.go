@@ -17,6 +17,7 @@ type Hooks struct {
 	Command        string
 	CommandWindows string
 	Args           []string // with these, Command is a program and no shell is used
+	Label          string   // the name under which the harness lists a new entry for approval
 
 	Flat     bool // an event lists handlers, each with its matcher, and not groups of them
 	Version  int  // the value of the key "version", if the file needs one
@@ -32,6 +33,7 @@ type handler struct {
 	Args           []string `json:"args,omitempty"`
 	Matcher        string   `json:"matcher,omitempty"`
 	Timeout        int      `json:"timeout,omitempty"`
+	StatusMessage  string   `json:"statusMessage,omitempty"`
 }
 
 type group struct {
@@ -86,7 +88,7 @@ func (h Hooks) register(doc *jsonedit.Document, wanted harness.Registration) {
 	case h.Flat:
 		doc.Append(hooksKey.Key(wanted.Event), handler{Command: h.Command, Matcher: wanted.Matcher, Timeout: wanted.Timeout})
 	default:
-		fresh := handler{Type: "command", Command: h.Command, CommandWindows: h.CommandWindows, Args: h.Args, Timeout: wanted.Timeout}
+		fresh := handler{Type: "command", Command: h.Command, CommandWindows: h.CommandWindows, Args: h.Args, Timeout: wanted.Timeout, StatusMessage: h.Label}
 		doc.Append(hooksKey.Key(wanted.Event), group{wanted.Matcher, []handler{fresh}})
 	}
 	for i, entry := range slices.Backward(entries) {
