@@ -27,7 +27,7 @@ func (r *run) split(whole action.Action) []*share {
 		}
 	}
 	for _, change := range whole.Changes {
-		for _, change.Path = range namesOf(change.Path, change.Deleted) {
+		for _, change.Path = range namesOf(change.Path, change.Deleted || change.Unlinked) {
 			give(r.ownersOfFile(change.Path), func(s *share) { s.Changes = append(s.Changes, change) })
 		}
 	}

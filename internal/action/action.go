@@ -11,11 +11,12 @@ type Action struct {
 
 // Change is what happens to one file, or with Tree to a whole folder.
 type Change struct {
-	Path    string
-	Existed bool
-	Deleted bool   // also the old path of a move
-	Tree    bool   // Path is a folder that is deleted with all that it holds, or is given files: those of From, or unknown ones
-	From    string // the path that the content was moved or copied from, if any
+	Path     string
+	Existed  bool
+	Deleted  bool   // also the old path of a move
+	Tree     bool   // Path is a folder that is deleted with all that it holds, or is given files: those of From, or unknown ones
+	Unlinked bool   // a symbolic link at Path is replaced, so its target is left alone
+	From     string // the path that the content was moved or copied from, if any
 
 	// Before and After are the whole text, unless Partial or Opaque says otherwise.
 	// After may hold Unknown, so what it lacks is not sure to be missing.

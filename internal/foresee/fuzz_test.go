@@ -83,10 +83,41 @@ func FuzzPerl(f *testing.F) {
 func FuzzInlineScript(f *testing.F) {
 	fuzz(f, func(text string) action.Call {
 		call := argumentOf("python -c ", "; ")(text)
-		call.Text += argumentOf("node -e ", "")(text).Text
+		call.Text += argumentOf("node -e ", "; ")(text).Text + argumentOf("ruby -e ", "")(text).Text
 		return call
 	}, "p = Path('a') / f'{x}'\nwith open('a.txt', mode='w') as f: f.write(r'''x'''.replace('x', sys.argv[1], 1))",
+		"def f(a, b={1: 2}):\n  global s\n  return a + f'{{{b}'\nfor x, y in [(1, 2)]: os.system(f(' '.join([x, y])))",
 		"const fs = require('fs'); /* c */ fs.renameSync('a.txt', `${x}`, /a/)")
+}
+
+func FuzzNotebook(f *testing.F) {
+	dir := f.TempDir()
+	f.Add(`{"cells": [{"id": "c", "cell_type": "code", "source": ["a\n", "b"]}], "metadata": {"language_info": {"name": "rust"}}}`, "c", "insert")
+	f.Fuzz(func(t *testing.T, text, id, mode string) {
+		put(t, dir, "n.ipynb", text)
+		for _, call := range []action.Call{
+			{Tool: action.EditNotebook, Text: "x", Cell: action.Cell{ID: id, Mode: mode}},
+			{Tool: action.Write, Text: text},
+		} {
+			call.Dir, call.Path = dir, "n.ipynb"
+			found := mustForesee(t, call).Changes
+			if len(found) != 1 || call.Tool == action.Write && found[0].Before != found[0].After {
+				t.Fatalf("got %+v", found)
+			}
+		}
+	})
+}
+
+func FuzzEdit(f *testing.F) {
+	dir := f.TempDir()
+	f.Add("say \u201chi\u201d  \r\nbye\r\n", "\"hi\"\nbye", "say")
+	f.Fuzz(func(t *testing.T, text, first, second string) {
+		put(t, dir, "n", text)
+		call := action.Call{Tool: action.Edit, Dir: dir, Path: "n", Edits: edits{{Old: first, New: second}, {Old: second, New: "new"}}}
+		if found := mustForesee(t, call).Changes; len(found) != 1 || !found[0].Opaque && !strings.Contains(found[0].After, "new") {
+			t.Fatalf("got %+v", found)
+		}
+	})
 }
 
 func BenchmarkShell(b *testing.B) {

@@ -115,10 +115,12 @@ func TestPathsAreNeverGuessed(t *testing.T) {
 		`git rm --cached a.txt`, `git mv -n a.txt n`, `git checkout -- a.txt`, `rsync -an src/ out`, `./install a.txt n`,
 		`find . -mtime +3 -delete`, `find . -exec grep -q x {} ';' -delete`, `sed -i s/none/x/ *.txt`, `sed -n p a.txt`,
 		`pnpm -r exec rm a.txt`, `mkdir -p n/m; chmod +x a.txt`, `prettier --check a.txt`, `rm -rf .`, `tar tf x -C src`,
-		`python -c "print('a.txt', 'w'); s = 'open(1)'"`, `python -c "import os; os.chdir('src'); open('n', 'w')"`,
+		`python -c "print('a.txt', 'w'); s = 'open(1)'"`, `python -c "import os; os.chdir(x); open('n', 'w')"`,
 		"python - <<E\np = 'a.txt'\nfor p in x: open(p, 'w')\nE", `python -c "open('a.txt' if x else 'n', 'w')"`,
 		`python -c "open(f'{x}/n', 'w')"`, `python -c "names.remove('a.txt')"`, `python x.py -c "open('n','w')"`,
-		`node -e "process.stdout.write('a.txt')"`,
+		`node -e "process.stdout.write('a.txt')"`, `node -e "const cwd = f(); execSync('rm a.txt', {cwd})"`,
+		`git submodule foreach 'rm a.txt'`, `dos2unix -i a.txt`, `wget --spider http://h/n`, `grep -rlP '(?=o)' . | xargs rm`,
+		`ruby -c x`, `python -c "for p in ['a.txt'] if x else []: os.remove(p)"`, `cd "$(mktemp -d)"; touch n $(mktemp -u)`,
 	} {
 		cases[script] = ""
 	}
@@ -127,6 +129,14 @@ func TestPathsAreNeverGuessed(t *testing.T) {
 
 func TestWritesAreSeenWithoutTheirContent(t *testing.T) {
 	check(t, action.Shell, changes, map[string]string{
+		"cat /proc/self/status > n":                                              "n opaque",
+		"openssl rand -out n 8; dos2unix crlf; ruby -pi -e x a.txt":              "n opaque; crlf opaque; a.txt opaque",
+		"echo x > s; rg -l -t ts 'let|x' | xargs rm":                             "s [] to [x\n]; src/a.ts deleted; src/deep/c.ts deleted",
+		"black a.txt; isort --check b.txt; patch -o n a.txt d; x | patch b.txt":  "a.txt opaque; n opaque; b.txt opaque",
+		`php -r 'file_put_contents("n", "a $b");'`:                               "n [] to [a ?]",
+		`node -e "fs.writeFileSync('n', 'x', {flag: 'a'})"`:                      "n opaque",
+		`python -c "l = ['a']; l.append('b'); open('n', 'w').write(''.join(l))"`: "n opaque",
+		`python -c "Path('n').open('w').writelines(x); open('a.txt', 'r+')"`:     "n opaque; a.txt opaque",
 		"make > n 2> m":                              "n opaque; m opaque",
 		"make >> .env":                               ".env [A=1\n] to [A=1\n?]",
 		`echo "a $X" > n`:                            "n [] to [a ?\n]",
@@ -186,12 +196,13 @@ func TestPowerShellYieldsOnlyWhatIsPlain(t *testing.T) {
 	check(t, action.PowerShell, func(dir string, act action.Action) string {
 		return commands(dir, act) + " | " + changes(dir, act) + " | " + reads(dir, act)
 	}, map[string]string{
-		"git commit -m 'a; yarn' && npm i $x 2>&1 # yarn": "git commit -m a; yarn; npm i ? |  | ",
-		`cd src; Remove-Item -Recurse .\deep`:             `cd src; Remove-Item -Recurse .\deep | src/deep/ deleted | `,
-		"Remove-Item a.txt -WhatIf":                       "Remove-Item a.txt -WhatIf |  | ",
-		"gc .env | Set-Content -Path n; 'yarn' > m":       "gc .env; Set-Content -Path n | n opaque; m opaque | .env",
-		"a; $t = @'\nyarn\n'@":                            "a |  | ",
-		"if ($x) { yarn }":                                " |  | ",
+		"git commit -m 'a; yarn' && npm i $x 2>&1 # yarn":     "git commit -m a; yarn; npm i ? |  | ",
+		`cd src; Remove-Item -Recurse .\deep`:                 `cd src; Remove-Item -Recurse .\deep | src/deep/ deleted | `,
+		"Remove-Item a.txt -WhatIf":                           "Remove-Item a.txt -WhatIf |  | ",
+		"Copy-Item .env -Destination src; Move-Item ~/.env n": "Copy-Item .env -Destination src; Move-Item ~/.env n | src/.env from .env [] to [A=1\n]; n from .env [A=1\n] to [A=1\n]; .env deleted | .env",
+		"gc .env | Set-Content -Path n; 'yarn' > m":           "gc .env; Set-Content -Path n | n opaque; m opaque | .env",
+		"a; $t = @'\nyarn\n'@":                                "a |  | ",
+		"if ($x) { yarn }":                                    " |  | ",
 	})
 }
 
@@ -211,6 +222,8 @@ func TestCommandsPastALimitAreCutShort(t *testing.T) {
 		"for a in {1..999}; do for b in {1..999}; do :; done; done", strings.Repeat("sudo ", 50000) + "a",
 		"sed -i ':a;s/^/x/;ta' a.txt", "sed -i ':a;ba' a.txt", strings.Repeat("cat a.txt a.txt > n; cat n n > a.txt;", 40),
 		"A=(a);" + strings.Repeat(`A+=("${A[@]}");`, 60), "touch {1..4000} x{1..4000}",
+		"python -c 's = \"x\"\n" + strings.Repeat("s = f\"{s}{s}\"\n", 60) + "'",
+		"python -c 'l = [" + strings.Repeat("1,", 999) + "]\nfor a in l:\n for b in l:\n  for c in l: pass'",
 	}
 	for _, opener := range []string{"$(", "( ", "{ ", "if ", "${a:-", "$((", `"$(`, "<(", "f() ", "time ", "while "} {
 		scripts = append(scripts, strings.Repeat(opener, 50000))

@@ -1,9 +1,9 @@
 package inline
 
 import (
+	"cmp"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 
 	"worldmodel/internal/action"
@@ -29,12 +29,15 @@ func (a arguments) text(position int) string {
 
 // method calls name on receiver. A plain function has a receiver of the kind nameValue with no text.
 func (e *evaluator) method(receiver value, name string, args arguments) value {
-	for _, arg := range args {
-		if arg.writes { // as in json.dump(data, file)
-			e.Files.Append(arg.text, action.Unknown)
-		}
+	if file, _ := args.get(-1, "file"); name == "print" && file.writes && len(args) == 2 {
+		return e.fileMethod(file, "write", arguments{text(args.text(0) + "\n")})
 	}
+	e.handOver(args...)
 	switch receiver.kind {
+	case listValue:
+		if name == "join" && len(args) == 1 {
+			return e.joinList(receiver, args.text(0))
+		}
 	case textValue:
 		return e.textMethod(receiver.text, name, args)
 	case fileValue:
@@ -47,27 +50,13 @@ func (e *evaluator) method(receiver value, name string, args arguments) value {
 	return value{}
 }
 
-func (e *evaluator) textMethod(s, name string, args arguments) value {
-	old, with := args.text(0), args.text(1)
-	switch {
-	case name == "toString" || name == "encode" || name == "decode":
-		return text(s)
-	case name != "replace" && name != "replaceAll" || old == "" || !overlay.Known(old) || !overlay.Known(s):
-		return value{}
-	}
-	count := strings.Count(s, old)
-	if limit, given := args.get(2, "count"); given {
-		n, err := strconv.Atoi(limit.name())
-		if count = min(count, n); err != nil {
-			return value{}
+// handOver is for values that go where they are not followed, as the file does in json.dump(data, file).
+func (e *evaluator) handOver(values ...value) {
+	for _, v := range values {
+		if v.writes {
+			e.Files.Append(v.text, action.Unknown)
 		}
-	} else if e.language == JavaScript && name == "replace" {
-		count = 1
 	}
-	if !e.Files.Spend(len(s) + count*len(with)) {
-		return value{}
-	}
-	return text(strings.Replace(s, old, with, count))
 }
 
 func (e *evaluator) fileMethod(file value, name string, args arguments) value {
@@ -94,9 +83,7 @@ func (e *evaluator) pathMethod(path value, name string, args arguments) value {
 	case "joinpath":
 		return e.joinPath(pathValue, withPath)
 	case "touch":
-		if target := e.Path(path.text); e.Files.Kind(target) == overlay.Missing {
-			e.Files.Write(target, "")
-		}
+		e.Files.Touch(e.path(path.text))
 	case "open":
 		return e.open(withPath)
 	case "write_text", "write_bytes":
@@ -111,20 +98,27 @@ func (e *evaluator) pathMethod(path value, name string, args arguments) value {
 
 func (e *evaluator) function(module, name string, args arguments) value {
 	switch {
+	case name == "require" && strings.HasSuffix(args.text(0), ".json"):
+		e.Files.NoteRead(e.path(args.text(0)))
 	case name == "require" || name == "__import__":
 		return value{kind: nameValue, text: strings.TrimSuffix(strings.TrimPrefix(args.text(0), "node:"), "/promises")}
 	case name == "Path":
 		return e.joinPath(pathValue, args)
-	case name == "join" && module == "path":
+	case name == "cwd" || name == "getcwd":
+		return value{kind: pathValue, text: cmp.Or(e.path("."), action.Unknown)}
+	case name == "dedent" && e.Files.Spend(len(args.text(0))):
+		return text(dedent(args.text(0)))
+	case listed(name, "join", "resolve") && module == "path":
 		return e.joinPath(textValue, args)
 	case name == "str" && module == "":
 		return text(args.text(0))
 	case name == "chdir":
-		e.stopped = true // no later path can be trusted
+		e.dir = cmp.Or(e.path(args.text(0)), action.Unknown)
 	case name == "open" && listed(module, "", "io", "codecs", "File"), name == "openSync", name == "fopen":
 		return e.open(args)
-	case listed(name, "system", "execSync"), module == "subprocess":
-		e.spawn(args)
+	case listed(name, "system", "popen", "execSync", "spawnSync", "execFileSync"),
+		module == "subprocess" && listed(name, "run", "call", "check_call", "check_output", "getoutput", "Popen"):
+		e.spawn(name, args)
 	case listed(module, "os", "shutil", "fs", "File", "FileUtils", "IO", "Deno", "Bun"),
 		strings.HasSuffix(name, "Sync"), listed(name, "writeFile", "readFile", "file_put_contents", "file_get_contents"):
 		return e.fileFunction(strings.TrimSuffix(name, "Sync"), args)
@@ -135,10 +129,11 @@ func (e *evaluator) function(module, name string, args arguments) value {
 func listed(name string, names ...string) bool { return slices.Contains(names, name) }
 
 func (e *evaluator) fileFunction(name string, args arguments) value {
-	path := e.Path(args.text(0))
+	path := e.path(args.text(0))
 	switch name {
 	case "writeFile", "writeTextFile", "write", "file_put_contents":
-		if len(args) > 2 && args[2].kind != textValue && args[2].keyword == "" {
+		_, flagged := args.get(-1, "flag")
+		if flagged || len(args) > 2 && args[2].kind != textValue && args[2].keyword == "" {
 			e.Files.Write(path, action.Unknown) // its options may ask to append
 		} else {
 			e.Files.Write(path, args.text(1))
@@ -159,7 +154,7 @@ func (e *evaluator) fileFunction(name string, args arguments) value {
 }
 
 func (e *evaluator) destination(source, name string) string {
-	target := e.Path(name)
+	target := e.path(name)
 	if e.Files.Kind(target) == overlay.Folder && e.Files.Kind(source) == overlay.File {
 		return filepath.Join(target, filepath.Base(source))
 	}
@@ -168,7 +163,7 @@ func (e *evaluator) destination(source, name string) string {
 
 func (e *evaluator) open(args arguments) value {
 	name, _ := args.get(0, "file")
-	file := value{kind: fileValue, text: e.Path(name.String())}
+	file := value{kind: fileValue, text: e.path(name.String())}
 	mode := "r"
 	if given, ok := args.get(1, "mode"); ok {
 		mode = given.String()
@@ -194,20 +189,39 @@ func (e *evaluator) open(args arguments) value {
 	return file
 }
 
-// spawn starts a command that is given as a list or a string, with no working folder of its own.
-func (e *evaluator) spawn(args arguments) {
+// path resolves the name of a file, from where the script has moved to.
+func (e *evaluator) path(name string) string { return e.Path(e.fromStart(name)) }
+
+func (e *evaluator) fromStart(name string) string {
+	if e.dir == "" || filepath.IsAbs(name) {
+		return name
+	}
+	return e.dir + "/" + name
+}
+
+// spawn starts a command that is given as a string or a list, or as a program and a list.
+func (e *evaluator) spawn(name string, args arguments) {
 	command, _ := args.get(0, "args")
-	if _, moved := args.get(-1, "cwd"); moved || e.language != Python && len(args) > 1 {
-		return
-	}
-	if command.kind == textValue {
-		e.Start([]string{"sh", "-c", command.text})
-	}
-	if len(command.items) > 0 && e.Files.Spend(16*len(command.items)) {
-		words := make([]string, len(command.items))
-		for i, item := range command.items {
-			words[i] = item.String()
+	words, rest := command.items, args[min(1, len(args)):]
+	switch {
+	case name == "spawnSync" || name == "execFileSync":
+		if words = []value{command}; len(rest) > 0 && rest[0].kind == listValue {
+			words, rest = append(words, rest[0].items...), rest[1:]
 		}
-		e.Start(words)
+	case command.kind == textValue:
+		words = []value{text("sh"), text("-c"), command}
+	}
+	dir := e.dir
+	if given, ok := args.get(-1, "cwd"); ok {
+		dir = e.fromStart(given.String())
+	} else if slices.ContainsFunc(rest, func(v value) bool { return v.keyword == "" }) {
+		dir = action.Unknown // these may be options that name a folder
+	}
+	if len(words) > 0 && e.Files.Spend(16*len(words)) {
+		line := make([]string, len(words))
+		for i, word := range words {
+			line[i] = word.String()
+		}
+		e.Start(line, dir)
 	}
 }

@@ -4,8 +4,6 @@ package inline
 
 import (
 	"slices"
-	"strconv"
-	"strings"
 
 	"worldmodel/internal/action"
 	"worldmodel/internal/overlay"
@@ -24,13 +22,13 @@ const (
 // Host is the shell that runs the script.
 type Host struct {
 	Files *overlay.Files
-	Args  []string            // those after the script
-	Path  func(string) string // resolves a file's name
-	Start func(args []string) // runs a program
+	Args  []string                        // those after the script
+	Path  func(string) string             // resolves a file's name
+	Start func(args []string, dir string) // runs a program, in dir unless that is empty
 }
 
-// maxDepth bounds the nesting of expressions.
-const maxDepth = 64
+// The bounds on the nesting of expressions, and of loops and calls.
+const maxDepth, maxBlocks = 64, 16
 
 type valueKind uint8
 
@@ -41,6 +39,7 @@ const (
 	fileValue // an open file; text is its path in the overlay
 	nameValue // something that the script did not define, such as os.path
 	listValue
+	funcValue // a Python function; text is its body, and items are its parameters
 )
 
 type value struct {
@@ -64,21 +63,42 @@ func (v value) String() string {
 type evaluator struct {
 	Host
 	lexer
-	token   token
-	vars    map[string]value
+	token token
+	vars  map[string]value
+	dir   string // where chdir has led
+	frame
 	nesting int
+	blocks  int // being run within each other
 	stopped bool
 }
 
 // Run applies what it can foresee of code to the host's files.
 func Run(code string, language Language, host Host) {
-	if !host.Files.Spend(8 * len(code)) {
+	e := &evaluator{Host: host, vars: map[string]value{}}
+	e.lexer = lexer{language: language, variable: e.interpolated}
+	e.run(code)
+}
+
+// run reads statements, and then goes on where it was.
+func (e *evaluator) run(code string) {
+	if e.stopped = e.stopped || e.blocks == maxBlocks || !e.Files.Spend(256+8*len(code)); e.stopped {
 		return
 	}
-	e := evaluator{Host: host, lexer: lexer{rest: code, language: language}, vars: map[string]value{}}
+	outer, token, nesting := e.lexer, e.token, e.nesting
+	e.lexer, e.nesting = lexer{rest: code, language: e.language, variable: e.variable}, 0
+	e.blocks++
 	for e.advance(); e.token.kind != endToken; {
 		e.step()
 	}
+	e.blocks--
+	e.lexer, e.token, e.nesting = outer, token, nesting
+}
+
+func (e *evaluator) interpolated(name string) string {
+	if v := e.vars[name]; e.Files.Spend(len(v.text)) {
+		return v.String()
+	}
+	return action.Unknown
 }
 
 func (e *evaluator) advance() token {
@@ -104,6 +124,8 @@ func (e *evaluator) accept(texts ...string) bool {
 // step reads at least one token: an assignment, an expression, or something to skip.
 func (e *evaluator) step() value {
 	switch {
+	case e.language == Python && e.nesting == 0 && e.pythonStatement():
+		return value{}
 	case e.accept("for", "def", "lambda", "function"):
 		e.forgetNames()
 		return value{}
@@ -113,12 +135,18 @@ func (e *evaluator) step() value {
 		e.advance()
 		return value{}
 	}
-	first := e.token
+	first, start := e.token, e.tokens
 	v := e.expression()
 	switch {
 	case e.accept("as") && e.token.kind == wordToken:
 		e.vars[e.advance().text] = v
 	case first.kind != wordToken:
+	case e.tokens > start+1 && e.accept("=", "+="): // to an element or an attribute
+		delete(e.vars, first.text)
+		e.handOver(e.whole())
+	case e.language == JavaScript && e.nesting > 0 && e.accept(":"):
+		v = e.whole()
+		v.keyword = first.text
 	case e.accept("="):
 		v = e.whole()
 		if e.nesting > 0 && e.language == Python {
@@ -141,140 +169,9 @@ func (e *evaluator) forgetNames() {
 	}
 }
 
-// whole is the value of an expression, unless more follows that is not understood.
-func (e *evaluator) whole() value {
-	v := e.expression()
-	if e.token.kind != endToken && !e.at("\n", ";", ",", ")", "]", "}") {
-		return value{}
-	}
-	return v
-}
-
-func (e *evaluator) expression() value {
-	v := e.operand()
-	for {
-		switch {
-		case e.accept("+"), e.token.kind == stringToken && v.kind == textValue:
-			v = e.join(v, e.operand())
-		case e.accept("/"):
-			v = e.joinPath(pathValue, []value{v, e.operand()})
-		default:
-			return v
-		}
-	}
-}
-
-func (e *evaluator) join(a, b value) value {
-	if !e.Files.Spend(len(a.text) + len(b.text)) {
-		return value{}
-	}
-	return text(a.String() + b.String())
-}
-
-func (e *evaluator) joinPath(kind valueKind, parts []value) value {
-	joined := "."
-	for i, part := range parts {
-		if !e.Files.Spend(len(joined) + len(part.text)) {
-			return value{}
-		}
-		if i == 0 || strings.HasPrefix(part.String(), "/") {
-			joined = part.String()
-		} else {
-			joined += "/" + part.String()
-		}
-	}
-	return value{kind: kind, text: joined}
-}
-
-func (e *evaluator) operand() value {
-	v := e.primary()
-	for {
-		switch {
-		case e.accept("."):
-			name := e.advance().text
-			if e.accept("(") {
-				v = e.method(v, name, e.list(")"))
-			} else {
-				v = e.attribute(v, name)
-			}
-		case e.accept("("):
-			v = e.method(value{kind: nameValue}, v.name(), e.list(")"))
-		case e.accept("["):
-			v = index(v, e.list("]"))
-		default:
-			return v
-		}
-	}
-}
-
 func (v value) name() string {
 	if v.kind != nameValue {
 		return ""
 	}
 	return v.text
-}
-
-func (e *evaluator) primary() value {
-	switch {
-	case e.token.kind == stringToken:
-		return text(e.advance().text)
-	case e.token.kind == wordToken:
-		name := e.advance().text
-		if v, ok := e.vars[name]; ok {
-			return v
-		}
-		return value{kind: nameValue, text: name}
-	case e.accept("("):
-		if items := e.list(")"); len(items) == 1 {
-			return items[0]
-		}
-	case e.accept("["):
-		return value{kind: listValue, items: e.list("]")}
-	}
-	return value{}
-}
-
-// list reads the items up to a closing bracket. One that is more than a single expression is unknown.
-func (e *evaluator) list(closer string) []value {
-	if e.nesting++; e.nesting > maxDepth {
-		e.stopped, e.token = true, token{}
-	}
-	var items []value
-	for e.token.kind != endToken && !e.accept(closer) {
-		item := e.step()
-		for e.token.kind != endToken && !e.accept(",") && !e.at(closer) {
-			e.step()
-			item = value{keyword: item.keyword}
-		}
-		if e.Files.Spend(128) {
-			items = append(items, item)
-		}
-	}
-	e.nesting--
-	return items
-}
-
-func (e *evaluator) attribute(v value, name string) value {
-	switch {
-	case v.kind != nameValue:
-		return value{}
-	case name == "argv" && e.Files.Spend(128*len(e.Args)):
-		items := []value{{}}
-		for _, arg := range e.Args {
-			items = append(items, text(arg))
-		}
-		return value{kind: listValue, items: items}
-	case name == "promises":
-		return v
-	}
-	return value{kind: nameValue, text: name}
-}
-
-func index(v value, subscripts []value) value {
-	if len(subscripts) == 1 {
-		if at, err := strconv.Atoi(subscripts[0].name()); err == nil && at < len(v.items) {
-			return v.items[at]
-		}
-	}
-	return value{}
 }

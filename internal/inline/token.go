@@ -24,12 +24,16 @@ type token struct {
 type lexer struct {
 	rest     string
 	language Language
-	depth    int // of round and square brackets, in which a line break ends nothing
+	depth    int // of brackets, in which a line break ends nothing
+	indent   int // of the line
+	tokens   int // read so far
 	last     token
+	variable func(name string) string // what a string interpolates
 }
 
 func (l *lexer) next() token {
 	l.last = l.scan()
+	l.tokens++
 	return l.last
 }
 
@@ -60,9 +64,11 @@ func (l *lexer) scan() token {
 func (l *lexer) symbol() token {
 	length := 1
 	switch c := l.rest[0]; {
-	case c == '(' || c == '[':
+	case c == '\n':
+		l.indent = len(l.rest) - 1 - len(strings.TrimLeft(l.rest[1:], " \t"))
+	case c == '(' || c == '[' || c == '{' && l.language == Python:
 		l.depth++
-	case c == ')' || c == ']':
+	case c == ')' || c == ']' || c == '}' && l.language == Python:
 		l.depth = max(l.depth-1, 0)
 	case len(l.rest) > 1 && (l.rest[1] == '=' && strings.IndexByte("=!<>+", c) >= 0 || l.rest[:2] == "=>"):
 		length = 2
@@ -114,30 +120,46 @@ func (l *lexer) quoted(prefix string) string {
 		quote = triple
 	}
 	body := l.upTo(quote, len(quote))
+	plain := unescape
+	if strings.Contains(prefix, "r") || l.language == Ruby && quote == "'" {
+		plain = func(s string) string { return s }
+	}
 	switch {
 	case strings.Contains(prefix, "f"):
-		body = withHoles(body, "{")
+		return l.interpolate(body, "{", func(s string) string { return plain(strings.ReplaceAll(s, "}}", "}")) })
 	case quote == "`":
-		body = withHoles(body, "${")
+		return l.interpolate(body, "${", plain)
 	case l.language == Ruby && quote == `"`:
-		body = withHoles(withHoles(body, "#{"), "$")
+		if before, _, found := strings.Cut(body, "$"); found { // a variable of PHP
+			body = before + action.Unknown
+		}
+		return l.interpolate(body, "#{", plain)
 	}
-	if strings.Contains(prefix, "r") || l.language == Ruby && quote == "'" {
-		return body
-	}
-	return unescape(body)
+	return plain(body)
 }
 
-// withHoles makes unknown what lies between the first interpolation and the last.
-func withHoles(body, opener string) string {
-	before, rest, found := strings.Cut(body, opener)
-	if !found {
-		return body
+// interpolate fills the holes of a string. One that holds more than a name is unknown.
+func (l *lexer) interpolate(body, opener string, plain func(string) string) string {
+	var out strings.Builder
+	for {
+		before, rest, found := strings.Cut(body, opener)
+		switch {
+		case !found:
+			return out.String() + plain(before)
+		case opener == "{" && strings.HasPrefix(rest, "{"):
+			out.WriteString(plain(before) + opener)
+			body = rest[1:]
+		case opener != "{" && strings.HasSuffix(before, `\`):
+			out.WriteString(plain(before) + opener)
+			body = rest
+		default:
+			var name string
+			name, body, _ = strings.Cut(rest, "}")
+			if out.WriteString(plain(before) + l.variable(name)); strings.Contains(name, "{") {
+				return out.String()
+			}
+		}
 	}
-	if end := strings.LastIndexByte(rest, '}'); end >= 0 {
-		return before + action.Unknown + rest[end+1:]
-	}
-	return before + action.Unknown
 }
 
 func unescape(body string) string {

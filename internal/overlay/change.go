@@ -3,6 +3,7 @@ package overlay
 import (
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 
 	"worldmodel/internal/action"
@@ -13,6 +14,22 @@ func (f *Files) Write(path, text string) {
 	if e := f.file(path); e != nil {
 		e.text, e.partial = f.keep(text, len(text)), false
 	}
+}
+
+// Touch makes an empty file where there is nothing.
+func (f *Files) Touch(path string) {
+	if f.Kind(path) == Missing {
+		f.Write(path, "")
+	}
+}
+
+// scratch holds what mktemp makes. The true names are random, and nothing below it is reported.
+const scratch = "/.mktemp"
+
+// Temporary returns a path that nothing has yet.
+func (f *Files) Temporary() string {
+	f.temporary++
+	return scratch + "/" + strconv.Itoa(f.temporary)
 }
 
 // Append adds to the end of the file at path.
@@ -56,7 +73,7 @@ func (f *Files) Remove(path string) {
 	if kind == Folder {
 		f.forgetBelow(path)
 	}
-	*e = entry{path: path, was: e.was, before: action.Unknown, covers: true}
+	*e = entry{path: path, was: e.was, before: action.Unknown, covers: true, unlinked: link || e.unlinked}
 }
 
 // MakeFolder makes a folder and its parents, which is no change in itself.
@@ -80,88 +97,9 @@ func (f *Files) Fill(path string) {
 	}
 }
 
-// Copy copies a file or a folder to the path to. A folder that is already there keeps its other files.
-func (f *Files) Copy(from, to string) { f.transfer(from, to, false) }
-
-// Move gives a file or a folder the path to.
-func (f *Files) Move(from, to string) {
-	if to == "" || f.transfer(from, to, true) {
-		f.Remove(from)
-	}
-}
-
-func (f *Files) transfer(from, to string, move bool) bool {
-	if from == "" || to == "" || from == to || below(to, from) {
-		return false
-	}
-	switch source, target := f.Kind(from), f.Kind(to); {
-	case source == File:
-		return f.transferFile(from, to, move)
-	case source == Folder && target == Missing:
-		return f.transferFolder(from, to, move)
-	case source == Folder && target == Folder && !f.IsLink(from):
-		for _, name := range f.List(from) {
-			f.transfer(filepath.Join(from, name), filepath.Join(to, name), move)
-		}
-		return true
-	}
-	return false
-}
-
-func (f *Files) transferFile(from, to string, move bool) bool {
-	source := f.entries[from]
-	if source == nil {
-		text := f.Text(from)
-		source = &entry{was: File, before: text, text: text, from: f.onDisk(from), moved: true}
-	}
-	e := f.file(to)
-	if e == nil {
-		return false
-	}
-	e.text, e.partial, e.removed, e.added = source.text, source.partial, source.removed, source.added
-	e.from = source.from
-	original := source.moved || source.from == "" && source.was == File
-	if e.from == "" && source.was == File {
-		e.from = from
-	}
-	if move && original {
-		e.before, e.moved = source.before, true
-	} else if e.moved {
-		e.before, e.moved = f.original(e), false
-	}
-	return true
-}
-
-func (f *Files) transferFolder(from, to string, move bool) bool {
-	origin := f.onDisk(from)
-	if diskKind(origin) != Folder {
-		origin = ""
-	}
-	e := f.touch(to)
-	if e == nil {
-		return false
-	}
-	e.kind, e.from, e.covers, e.tree = Folder, origin, true, origin != ""
-	for _, inner := range f.order {
-		if !below(inner.path, from) {
-			continue
-		}
-		switch path := to + inner.path[len(from):]; inner.kind {
-		case File:
-			f.transferFile(inner.path, path, move)
-		case Missing:
-			f.Remove(path)
-		default:
-			if copied := f.touch(path); copied != nil {
-				copied.kind, copied.from, copied.covers = inner.kind, inner.from, inner.covers
-			}
-		}
-	}
-	return true
-}
-
 // file returns the entry for a path that becomes a file, or nil if it cannot.
 func (f *Files) file(path string) *entry {
+	path = f.follow(path)
 	if kind := f.Kind(path); kind == Folder || kind == Special {
 		return nil
 	}
@@ -232,11 +170,4 @@ func (f *Files) forgetBelow(dir string) {
 func below(path, dir string) bool {
 	rest, ok := strings.CutPrefix(path, dir)
 	return ok && rest != "" && (rest[0] == filepath.Separator || dir[len(dir)-1] == filepath.Separator)
-}
-
-// Backup keeps a file's text under another name. As after a move, that adds nothing.
-func (f *Files) Backup(path, to string) {
-	if path != to && f.Kind(path) == File {
-		f.transferFile(path, to, true)
-	}
 }

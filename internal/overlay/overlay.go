@@ -40,13 +40,15 @@ const (
 
 // Files is the overlay. Its zero value shows the disk as it is.
 type Files struct {
-	entries map[string]*entry
-	order   []*entry
-	reads   []string
-	isRead  map[string]bool
-	spent   int
-	listed  int
-	err     error
+	entries   map[string]*entry
+	order     []*entry
+	reads     []string
+	isRead    map[string]bool
+	linked    bool // the call has made a symbolic link
+	temporary int  // files and folders that it has made with mktemp
+	spent     int
+	listed    int
+	err       error
 }
 
 // entry is a path that the call touches.
@@ -56,6 +58,8 @@ type entry struct {
 	before    string // the text on disk, or after a move the text at from
 	text      string
 	from      string // the path on disk that the content comes from
+	link      string // where it leads, if the call made it a symbolic link
+	unlinked  bool   // the disk has a symbolic link here, which the call removed
 	moved     bool
 	tree      bool // a folder that is reported as a whole
 	covers    bool // a folder that hides what the disk has below it
@@ -93,17 +97,9 @@ func (f *Files) Kind(path string) Kind {
 	return diskKind(f.onDisk(path))
 }
 
-// IsLink reports whether path is a symbolic link that the call has left alone.
-func (f *Files) IsLink(path string) bool {
-	if f.entries[path] != nil {
-		return false
-	}
-	info, err := os.Lstat(f.onDisk(path))
-	return err == nil && info.Mode()&fs.ModeSymlink != 0
-}
-
 // Text is the text of the file at path now. It is unknown if the file is missing, binary or too large.
 func (f *Files) Text(path string) string {
+	path = f.follow(path)
 	if e := f.entries[path]; e != nil {
 		if e.kind != File {
 			return action.Unknown
@@ -135,8 +131,12 @@ func (f *Files) List(dir string) []string {
 	})
 }
 
+// IsEmpty reports whether path is sure to hold no files.
+func (f *Files) IsEmpty(path string) bool { return len(f.List(path)) == 0 && f.listed <= MaxListed }
+
 // NoteRead records that the call shows or passes on what is at path, unless the call itself put it there.
 func (f *Files) NoteRead(path string) {
+	path = f.follow(path)
 	if e := f.entries[path]; e == nil {
 		path = f.onDisk(path)
 	} else if e.kind == Missing {
@@ -198,7 +198,8 @@ func diskKind(path string) Kind {
 }
 
 func (f *Files) diskText(path string) string {
-	if path == "" || f.spent == MaxTotalBytes {
+	// What the kernel shows as files differs for each reader, and reading some of them takes the text away.
+	if path == "" || f.spent == MaxTotalBytes || below(path, "/proc") || below(path, "/sys") {
 		return action.Unknown
 	}
 	data, err := sysfile.Read(path, MaxFileSize)
@@ -229,3 +230,6 @@ func (f *Files) Written(path string) bool {
 	e := f.entries[path]
 	return e != nil && e.kind == File && e.from == "" && e.text != e.before
 }
+
+// Existed reports whether anything was at path before the call.
+func (f *Files) Existed(path string) bool { return diskKind(path) != Missing }

@@ -10,7 +10,7 @@ import (
 func (f *Files) Changes() []action.Change {
 	var changes []action.Change
 	for _, e := range f.order {
-		if change, ok := e.change(); ok {
+		if change, ok := e.change(); ok && !below(e.path, scratch) {
 			changes = append(changes, change)
 		}
 	}
@@ -18,7 +18,7 @@ func (f *Files) Changes() []action.Change {
 }
 
 func (e *entry) change() (action.Change, bool) {
-	change := action.Change{Path: e.path, Existed: e.was != Missing}
+	change := action.Change{Path: e.path, Existed: e.was != Missing, Unlinked: e.unlinked}
 	if e.from != e.path {
 		change.From = e.from
 	}

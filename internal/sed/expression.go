@@ -17,17 +17,31 @@ type Expression struct {
 	size int
 }
 
-// Compile reads a POSIX expression with GNU's extensions. It fails on back-references, which Go lacks.
-func Compile(pattern string, extended, foldCase bool) (*Expression, bool) {
-	translated, ok := translate(pattern, extended)
+// Syntax is how an expression is written and matched. The zero value is POSIX's basic syntax with GNU's extensions.
+type Syntax struct {
+	Extended, Perl, Fixed bool
+	FoldCase              bool
+	Words                 bool // a match has no letter, digit or _ next to it
+}
+
+// Compile fails on back-references and look-around, which Go lacks.
+func Compile(pattern string, how Syntax) (*Expression, bool) {
+	ok := true
+	if how.Fixed {
+		pattern = regexp.QuoteMeta(pattern)
+	} else if !how.Perl {
+		pattern, ok = translate(pattern, how.Extended)
+	}
 	if !ok {
 		return nil, false
 	}
-	flags := "(?s)"
-	if foldCase {
-		flags = "(?is)"
+	if how.Words {
+		pattern = `(?:^|\W)(?:` + pattern + `)(?:\W|$)`
 	}
-	e, ok := compileGo(flags + translated)
+	if how.FoldCase {
+		pattern = "(?i)" + pattern
+	}
+	e, ok := compileGo("(?s)" + pattern)
 	if ok {
 		e.re.Longest()
 	}
@@ -43,7 +57,10 @@ func compileGo(pattern string) (*Expression, bool) {
 		return nil, false
 	}
 	re, err := regexp.Compile(pattern)
-	return &Expression{re, size(tree)}, err == nil
+	if err != nil {
+		return nil, false
+	}
+	return &Expression{re, size(tree)}, true
 }
 
 // size is about the number of instructions that an expression compiles to.

@@ -8,8 +8,11 @@ import (
 	"worldmodel/internal/overlay"
 )
 
-// Options are sed's -E, -n and -z.
-type Options struct{ Extended, Quiet, Whole bool }
+// Options are what a script takes from its command line.
+type Options struct {
+	Extended, Quiet, Whole bool                     // -E, -n and -z
+	Read                   func(name string) string // gives the text of a file that an r command names
+}
 
 // Script is a parsed script. A nil one was not understood.
 type Script struct {
@@ -136,6 +139,9 @@ func (p *parser) command() command {
 	case 'a', 'i', 'c':
 		c.text = p.text()
 		return c
+	case 'r':
+		c.name, c.text = 'a', p.Read(strings.TrimLeft(p.until("\n"), " \t"))
+		p.failed = p.failed || !overlay.Known(c.text)
 	case ':', 'b', 't':
 		c.text = strings.TrimSpace(p.until(";\n}"))
 	case 's':
@@ -173,7 +179,7 @@ func (p *parser) address() address {
 
 func (p *parser) compile(pattern string, foldCase bool) *Expression {
 	if pattern != "" {
-		p.last, _ = Compile(pattern, p.Extended, foldCase)
+		p.last, _ = Compile(pattern, Syntax{Extended: p.Extended, FoldCase: foldCase})
 	}
 	p.failed = p.failed || p.last == nil || !p.spend(4096+256*p.last.size)
 	return p.last

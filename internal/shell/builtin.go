@@ -20,10 +20,14 @@ func builtin(name string) model {
 		return (*runner).printf
 	case "test", "[":
 		return (*runner).test
-	case "true", ":", "false", "sleep", "wait", "shopt", "umask", "chmod", "chown", "sync":
+	case "true", ":", "false", "sleep", "wait", "umask", "chmod", "chown", "sync":
 		return func(_ *runner, args []string) status { return statusOf(args[0] != "false") }
 	case "exit", "return", "break", "continue":
 		return (*runner).jump
+	case "shopt":
+		return (*runner).shopt
+	case "mktemp":
+		return (*runner).mktemp
 	case "read":
 		return (*runner).read
 	case "set", "shift", "unset", "mapfile", "readarray", "getopts":
@@ -92,4 +96,11 @@ func (r *runner) setVariables(args []string) status {
 		return unsure
 	}
 	return succeeded
+}
+
+func (r *runner) shopt(args []string) status {
+	if o := parseOptions(args, ""); o.has("s u") && slices.Contains(o.operands, "globstar") {
+		r.globstar = o.has("s")
+	}
+	return likely
 }

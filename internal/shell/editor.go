@@ -1,13 +1,10 @@
 package shell
 
 import (
-	"cmp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"worldmodel/internal/overlay"
-	"worldmodel/internal/patch"
 	"worldmodel/internal/sed"
 )
 
@@ -24,8 +21,17 @@ func editor(name string) model {
 		return (*runner).applyPatch
 	case "patch":
 		return (*runner).patch
-	case "ed", "ex", "dos2unix", "unix2dos", "shred":
-		return func(r *runner, args []string) status { return r.rewrite(parseOptions(args, "c").operands) }
+	case "ed", "ex", "vi", "vim", "nvim":
+		return (*runner).lineEditor
+	case "sd":
+		return (*runner).sd
+	case "dos2unix", "unix2dos", "shred":
+		return func(r *runner, args []string) status {
+			if o := parseOptions(args, ""); !o.has("i info newfile") && (args[0] == "shred" || !o.has("n")) {
+				return r.rewrite(o.operands)
+			}
+			return r.opaque()
+		}
 	case "gofmt", "goimports", "gofumpt", "shfmt", "prettier", "eslint", "clang-format", "black", "isort", "rustfmt":
 		return (*runner).formatter
 	}
@@ -40,6 +46,29 @@ func (r *runner) rewrite(names []string) status {
 		}
 	}
 	return likely
+}
+
+// lineEditor changes its file only if it is told to write.
+func (r *runner) lineEditor(args []string) status {
+	o := parseOptions(args, "c p u i S cmd")
+	for line := range strings.Lines(strings.Join(o.values("c"), "\n") + "\n" + r.input()) {
+		if listed("w wq x", strings.Trim(line, ":! \n")) {
+			return r.rewrite(o.operands)
+		}
+	}
+	return r.opaque()
+}
+
+func (r *runner) sd(args []string) status {
+	o := parseOptions(args, "f n flags max-replacements")
+	if o.has("p preview") || len(o.operands) < 3 {
+		r.noteReads(o.after(2))
+		return r.unknownOutput()
+	}
+	expression, ok := sed.Compile(o.operand(0), sed.Syntax{Perl: true, Fixed: o.has("F s fixed-strings")})
+	return r.rewrite(slices.DeleteFunc(slices.Clone(o.after(2)), func(name string) bool {
+		return !ok || !expression.MatchesLine(r.content(name), r.files.Spend)
+	}))
 }
 
 // formatter counts only a file that is named alone. Among many, most are left as they are.
@@ -71,6 +100,7 @@ func (r *runner) sed(args []string) status {
 	}
 	script := sed.Parse(strings.Join(scripts, "\n"), sed.Options{
 		Extended: o.has("E r regexp-extended"), Quiet: o.has("n quiet silent"), Whole: o.has("z null-data"),
+		Read: r.content,
 	}, r.files.Spend)
 	return r.edit(script, files, inPlace, o.value("i I in-place"))
 }
@@ -116,8 +146,8 @@ func (r *runner) edit(script *sed.Script, files []string, inPlace bool, backup s
 		}
 		before := r.files.Text(path)
 		after := script.Apply(before)
-		// A sweep over many files is not aimed at those that it leaves as they are.
-		if (r.bulk || len(files) > 1) && after == before {
+		// A sweep over many files is not aimed at those that it leaves, or may leave, as they are.
+		if after == before && (r.bulk || len(files) > 1) || after == unknown && (r.bulk || r.files.Err() != nil) {
 			continue
 		}
 		if backup != "" && !strings.ContainsAny(backup, "*/") {
@@ -126,52 +156,4 @@ func (r *runner) edit(script *sed.Script, files []string, inPlace bool, backup s
 		r.files.Write(path, after)
 	}
 	return likely
-}
-
-func (r *runner) applyPatch(args []string) status {
-	text := strings.Join(args[1:], " ")
-	if text == "" {
-		text = r.input()
-	}
-	sections, err := patch.ParseCodex(text)
-	r.err = cmp.Or(r.err, err)
-	patch.Apply(sections, r.files, r.path)
-	return r.unknownOutput()
-}
-
-func (r *runner) patch(args []string) status {
-	o := parseOptions(args, "p i d o r F B z V strip input directory output reject-file fuzz")
-	if o.has("dry-run C check") {
-		return r.unknownOutput()
-	}
-	return r.within(o.value("d directory"), func() status {
-		if o.has("o output") {
-			r.files.Write(r.path(o.value("o output")), unknown)
-			return likely
-		}
-		diff := r.content(cmp.Or(o.value("i input"), o.operand(1), "-"))
-		if diff == unknown {
-			return r.rewrite([]string{o.operand(0)})
-		}
-		return r.applyDiff(diff, o.value("p strip"), o.has("R reverse"), o.operand(0))
-	})
-}
-
-// applyDiff drops as many leading folders as strip says, or without it all. A target overrides the diff's own paths.
-func (r *runner) applyDiff(diff, strip string, reverse bool, target string) status {
-	count, err := strconv.Atoi(cmp.Or(strip, "-1"))
-	if err != nil || !r.files.Spend(4*len(diff)) {
-		return r.opaque()
-	}
-	patch.Apply(patch.ParseUnified(diff, reverse), r.files, func(name string) string {
-		for n := count; n != 0 && name != ""; n-- {
-			_, rest, found := strings.Cut(name, "/")
-			if !found && count < 0 {
-				break
-			}
-			name = rest
-		}
-		return r.path(cmp.Or(target, name))
-	})
-	return r.unknownOutput()
 }

@@ -53,7 +53,7 @@ func (r *runner) remove(args []string) status {
 		case base == "." || base == "..": // rm refuses these
 		case !folder && args[0] != "rmdir", folder && recursive:
 			r.files.Remove(path)
-		case folder && (args[0] == "rmdir" || o.has("d dir")) && len(r.files.List(path)) == 0:
+		case folder && (args[0] == "rmdir" || o.has("d dir")) && r.files.IsEmpty(path):
 			r.files.Remove(path)
 		}
 	}
@@ -70,8 +70,8 @@ func (r *runner) mkdir(args []string) status {
 func (r *runner) touch(args []string) status {
 	o := parseOptions(args, "d r t date reference")
 	for _, name := range o.operands {
-		if path := r.path(name); !o.has("c no-create") && r.files.Kind(path) == overlay.Missing {
-			r.files.Write(path, "")
+		if !o.has("c no-create") {
+			r.files.Touch(r.path(name))
 		}
 	}
 	return likely

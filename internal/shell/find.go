@@ -53,7 +53,7 @@ func (r *runner) find(args []string) status {
 		f.execute(e)
 	}
 	for _, name := range slices.Backward(f.deleted) {
-		if path := r.path(name); searched && (r.files.IsLink(path) || len(r.files.List(path)) == 0) {
+		if path := r.path(name); searched && (r.files.IsLink(path) || r.files.IsEmpty(path)) {
 			r.files.Remove(path)
 		}
 	}
@@ -113,7 +113,7 @@ func (f *finder) addExec(start int) int {
 		f.execs = append(f.execs, findExec{at: start, command: words[start+1 : end], batched: end < len(words) && words[end] == "+"})
 		f.acts, f.worthWalking = true, f.worthWalking || touchesFiles(words[start+1])
 		// A command that is followed by more is a test, whose answer is not known.
-		f.understood = f.understood && (end+1 >= len(words) || touchesFiles(words[start+1]))
+		f.understood = f.understood && (end+1 >= len(words) || listed(fileCommands, programName(words[start+1])))
 	}
 	return end
 }
@@ -153,7 +153,7 @@ func (f *finder) search() bool {
 			return !f.pruned && depth < f.maxDepth
 		})
 	}
-	return true
+	return f.r.files.Spend(1) // past the limit, no name matched a pattern
 }
 
 // visit calls each for name and all that is below it, going into a folder if each says so. It follows no links.

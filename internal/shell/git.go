@@ -39,6 +39,25 @@ func (r *runner) git(args []string) status {
 		}
 	case "show", "cat-file", "diff", "blame":
 		r.gitReads(parseOptions(sub, "L"))
+	case "log":
+		if o := parseOptions(sub, "n S G grep"); o.has("p patch") {
+			r.gitReads(o)
+		}
+	case "grep":
+		return r.grep(slices.Concat([]string{"git-grep"}, sub[1:]))
+	case "submodule":
+		if o := leadingOptions(sub, ""); o.operand(0) == "foreach" {
+			r.dir = "" // that of each submodule
+			return r.commandLine(leadingOptions(o.operands, "").operands)
+		}
+	case "bisect":
+		if o.operand(1) == "run" {
+			return r.start(o.after(2), "")
+		}
+	case "rebase":
+		for _, script := range parseOptions(sub, "x exec").values("x exec") {
+			r.childShell(script, args[:1])
+		}
 	}
 	return r.opaque()
 }

@@ -17,62 +17,125 @@ const (
 		"ignore-file ignore ignore-dir pre engine"
 )
 
-func (r *runner) grep(args []string) status {
-	recursive, valued, quiet := true, ripgrepOptions, "q l c quiet count count-matches files files-with-matches files-without-match type-list"
-	if strings.HasSuffix(args[0], "grep") {
-		recursive, valued, quiet = false, grepOptions, quiet+" L silent"
-	}
-	o := parseOptions(args, valued)
-	recursive = recursive || o.has("r R recursive dereference-recursive")
-	patterns, files := o.values("e regexp"), o.operands
-	if !o.has("e f regexp file") {
-		patterns, files = []string{o.operand(0)}, o.after(1)
-	}
-	if len(files) == 0 && recursive && (r.fds[0] == nil || valued == grepOptions) {
-		files = []string{"."}
-	}
-	switch {
-	case args[0] == "grep" && o.has("l files-with-matches") && len(patterns) == 1:
-		r.printSearch(func() string { return r.filesMatching(o, patterns[0], files) })
-		return unsure
-	case o.has(quiet): // like wc, it shows nothing of the content
-	case recursive:
-		for _, name := range files {
-			r.files.NoteRead(r.path(name))
-		}
-	default:
-		r.noteReads(files)
-	}
-	if !o.has("q quiet silent") {
-		r.unknownOutput()
-	}
-	return unsure
+// search is one call of grep or its like.
+type search struct {
+	options
+	program         string
+	patterns, files []string
+	recursive       bool
 }
 
-// filesMatching is the output of grep -l.
-func (r *runner) filesMatching(o options, pattern string, roots []string) string {
-	expression, ok := sed.Compile(pattern, o.has("E"), o.has("i"))
-	if !ok || !o.only("l files-with-matches r R recursive e E i I s include exclude exclude-dir") {
+func (r *runner) grep(args []string) status {
+	s := search{program: args[0], recursive: !strings.HasSuffix(args[0], "grep")}
+	valued, quiet := ripgrepOptions, "q l c quiet count count-matches files files-with-matches files-without-match type-list name-only"
+	if !s.recursive {
+		valued, quiet = grepOptions, quiet+" L silent"
+	}
+	s.options = parseOptions(args, valued)
+	s.recursive = s.recursive || s.program == "git-grep" || s.has("r R recursive dereference-recursive")
+	if s.patterns, s.files = s.values("e regexp"), s.operands; !s.has("e f regexp file") {
+		s.patterns, s.files = []string{s.operand(0)}, s.after(1)
+	}
+	if len(s.files) == 0 && s.recursive && (r.fds[0] == nil || valued == grepOptions) {
+		s.files = []string{"."}
+	}
+	switch {
+	case s.has("l files-with-matches"):
+		r.printSearch(func() string { return r.filesMatching(s) })
+		return unsure
+	case s.has(quiet): // like wc, it shows nothing of the content
+	case s.recursive:
+		r.noteTrees(s.files)
+	default:
+		r.noteReads(s.files)
+	}
+	return r.filterLines(s)
+}
+
+// lineOptions are those that say only how a line is matched.
+const lineOptions = "e regexp E F i w extended-regexp fixed-strings ignore-case word-regexp "
+
+// expression is nil for a search that is not modelled.
+func (r *runner) expression(s search) *sed.Expression {
+	if len(s.patterns) != 1 || !listed("grep rg", s.program) || strings.Contains(s.patterns[0], "\n") || !r.files.Spend(4096) {
+		return nil
+	}
+	expression, _ := sed.Compile(s.patterns[0], sed.Syntax{
+		Perl: s.program == "rg", Extended: s.has("E extended-regexp"), Fixed: s.has("F fixed-strings"),
+		FoldCase: s.has("i ignore-case"), Words: s.has("w word-regexp"),
+	})
+	return expression
+}
+
+// filterLines works out a search of one text where that matters: as a test, or when its lines go to a file.
+func (r *runner) filterLines(s search) status {
+	quiet, out := s.has("q quiet silent"), r.fds[1]
+	text, expression := unknown, (*sed.Expression)(nil)
+	if (quiet && !r.blind || out != nil && out.target != "") && len(s.files) <= 1 && s.only(lineOptions+"q quiet s v") {
+		text, expression = r.contents(s.files), r.expression(s)
+	}
+	var kept strings.Builder
+	if expression != nil && overlay.Known(text) {
+		for line := range strings.Lines(text) {
+			if expression.MatchesLine(line, r.files.Spend) != s.has("v") {
+				kept.WriteString(strings.TrimSuffix(line, "\n") + "\n")
+			}
+		}
+	}
+	if expression == nil || !overlay.Known(text) || !r.files.Spend(1) {
+		if !quiet {
+			r.unknownOutput()
+		}
+		return unsure
+	}
+	if !quiet {
+		r.print(kept.String())
+	}
+	return statusOf(kept.Len() > 0)
+}
+
+// filesMatching is the output of grep -l or rg -l.
+func (r *runner) filesMatching(s search) string {
+	understood, skips := "r R recursive I s n Z null include exclude exclude-dir", r.grepSkips(s)
+	if s.program == "rg" {
+		understood, skips = "n 0 null g glob t type", r.ripgrepSkips(s)
+	}
+	expression := r.expression(s)
+	if expression == nil || !s.only(lineOptions+"l files-with-matches "+understood) {
 		return unknown
 	}
-	named := func(option, name string) bool {
-		return slices.ContainsFunc(o.values(option), func(glob string) bool { return r.matches(glob, path.Base(name)) })
+	end := "\n"
+	if s.has("Z 0 null") {
+		end = "\x00"
 	}
 	var found strings.Builder
-	for _, root := range roots {
+	for _, root := range s.files {
 		r.visit(root, 0, func(name string, depth int) bool {
 			file := r.path(name)
-			if r.files.Kind(file) == overlay.Folder {
-				return o.has("r R recursive") && !named("exclude-dir", name) && path.Base(name) != ".git"
-			}
-			if named("exclude", name) || o.has("include") && !named("include", name) || depth > 0 && r.files.IsLink(file) {
+			folder := r.files.Kind(file) == overlay.Folder
+			switch {
+			case (depth > 0 || s.program == "grep") && skips(name, folder), depth > 0 && r.files.IsLink(file):
 				return false
+			case folder:
+				return s.recursive
 			}
 			if text := r.files.Text(file); text != unknown && expression.MatchesLine(text, r.files.Spend) {
-				found.WriteString(name + "\n")
+				found.WriteString(name + end)
 			}
 			return false
 		})
 	}
 	return found.String()
+}
+
+func (r *runner) grepSkips(s search) func(name string, folder bool) bool {
+	return func(name string, folder bool) bool {
+		named := func(option string) bool {
+			return slices.ContainsFunc(s.values(option), func(glob string) bool { return r.matches(glob, path.Base(name)) })
+		}
+		if folder {
+			return named("exclude-dir") || path.Base(name) == ".git"
+		}
+		return named("exclude") || s.has("include") && !named("include")
+	}
 }

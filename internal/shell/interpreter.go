@@ -57,7 +57,7 @@ func (r *runner) inline(code string, language inline.Language, args []string) st
 		Files: r.files,
 		Args:  args,
 		Path:  r.path,
-		Start: func(args []string) { r.start(args, "") },
+		Start: func(args []string, dir string) { r.start(args, dir) },
 	})
 	return r.opaque()
 }

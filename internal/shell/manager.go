@@ -12,6 +12,12 @@ const runnerOptions = "p C F w n package dir cwd prefix filter workspace registr
 
 // packageRunner covers the package managers, as far as they start a program by its name.
 func (r *runner) packageRunner(args []string) status {
+	if args[0] == "pnpm" && len(args) > 1 && args[1] == "-w" { // for the others, -w takes a value
+		args = slices.Concat([]string{"pnpm", "--workspace="}, args[2:])
+	}
+	if args[0] == "bun" && len(args) > 1 && listed("-e --eval -p --print", args[1]) {
+		return r.interpreter(args)
+	}
 	o := leadingOptions(args, runnerOptions+" c call")
 	dir := runnerDir(o)
 	if subcommands := runSubcommands(args[0]); subcommands != "" {
@@ -25,7 +31,7 @@ func (r *runner) packageRunner(args []string) status {
 	}
 	command := slices.Clone(o.operands)
 	switch args[0] {
-	case "direnv":
+	case "direnv", "nvm":
 		command = slices.Clone(o.after(1))
 	case "mise":
 		command = command[slices.Index(command, "--")+1:]
@@ -55,7 +61,7 @@ func runSubcommands(name string) string {
 	switch name {
 	case "npx", "bunx", "pnpx", "uvx", "corepack":
 		return ""
-	case "npm", "pnpm", "yarn", "bun", "bundle", "mise", "direnv", "rbenv", "pyenv", "asdf":
+	case "npm", "pnpm", "yarn", "bun", "bundle", "mise", "direnv", "rbenv", "pyenv", "asdf", "nvm":
 		return "exec x dlx"
 	}
 	return "run"

@@ -16,14 +16,25 @@ func (r *runner) path(name string) string {
 	if r.skipped {
 		return ""
 	}
-	path := r.absolute(name)
+	path := r.uncleaned(name)
+	if path != "" {
+		path = r.files.Resolve(path)
+	}
 	if strings.HasPrefix(path, "/dev/") && !strings.HasPrefix(path, "/dev/shm/") {
 		return ""
 	}
 	return path
 }
 
+// absolute reads .. as cd does, without regard to links.
 func (r *runner) absolute(name string) string {
+	if path := r.uncleaned(name); path != "" {
+		return filepath.Clean(path)
+	}
+	return ""
+}
+
+func (r *runner) uncleaned(name string) string {
 	if runtime.GOOS == "windows" && len(name) > 2 && name[0] == '/' && name[2] == '/' {
 		name = name[1:2] + ":" + name[2:] // Git Bash writes C:\ as /c/
 	}
@@ -31,11 +42,11 @@ func (r *runner) absolute(name string) string {
 	case name == "" || len(name)+len(r.dir) > overlay.MaxPathLength || !overlay.Known(name):
 		return ""
 	case filepath.IsAbs(name):
-		return filepath.Clean(name)
+		return name
 	case r.dir == "" || name[0] == '/':
 		return ""
 	}
-	return filepath.Join(r.dir, name)
+	return r.dir + string(filepath.Separator) + name
 }
 
 // within runs f with dir as the working folder, or where it is if dir is empty.
@@ -92,5 +103,18 @@ func (r *runner) printPath(args []string) status {
 		text = path.Dir(cmp.Or(strings.TrimRight(operand, "/"), "/"))
 	}
 	r.print(text + "\n")
+	return succeeded
+}
+
+func (r *runner) mktemp(args []string) status {
+	name := r.files.Temporary()
+	switch o := parseOptions(args, "p suffix"); {
+	case o.has("u dry-run"):
+	case o.has("d directory"):
+		r.files.MakeFolder(r.path(name))
+	default:
+		r.files.Touch(r.path(name))
+	}
+	r.print(name + "\n")
 	return succeeded
 }

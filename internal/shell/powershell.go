@@ -18,15 +18,28 @@ func RunPowerShell(script, dir string, env project.Env, files *overlay.Files) ([
 		return nil, fmt.Errorf("%w of %d bytes in one shell command", action.ErrLimit, MaxSize)
 	}
 	r := runner{scope: scope{dir: dir}, files: files, env: env}
+	r.powerScript(script)
+	return r.commands, files.Err()
+}
+
+// powerShell is pwsh, started from bash.
+func (r *runner) powerShell(args []string) status {
+	if at := slices.IndexFunc(args, func(arg string) bool { return listed("-c -command", strings.ToLower(arg)) }); at > 0 {
+		r.isolated(func() status {
+			r.powerScript(r.counted(strings.Join(args[at+1:], " ")))
+			return likely
+		})
+	}
+	return r.opaque()
+}
+
+func (r *runner) powerScript(script string) {
 	for ; script != "" && r.enter(); r.leave() {
 		command, rest, ok := nextPowerCommand(script)
-		if !ok {
-			break
+		if script = rest; ok {
+			r.powerCommand(command)
 		}
-		r.powerCommand(command)
-		script = rest
 	}
-	return r.commands, files.Err()
 }
 
 type powerCommand struct {

@@ -76,9 +76,12 @@ func asksForHelp(args []string) bool {
 	return false
 }
 
+const fileCommands = "rm rmdir unlink mv cp sed sd perl tee touch truncate cat head tail"
+
 // touchesFiles reports whether it is worth walking folders to learn a program's operands.
 func touchesFiles(name string) bool {
-	return listed("rm rmdir unlink mv cp sed perl tee touch truncate cat git sudo sh bash", programName(name))
+	name = programName(name)
+	return listed(fileCommands, name) || listed("git sudo sh bash", name)
 }
 
 func (r *runner) otherProgram(args []string) status {

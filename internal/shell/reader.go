@@ -24,8 +24,12 @@ func reader(name string) model {
 	case "sort", "shuf", "uniq", "iconv", "base64", "xxd":
 		return (*runner).filter
 	case "less", "more", "most", "bat", "batcat", "nl", "tac", "rev", "cut", "paste", "join", "comm", "column", "fold",
-		"fmt", "pr", "expand", "od", "hexdump", "hd", "strings", "base32", "zcat", "diff", "sdiff", "colordiff", "view":
+		"fmt", "pr", "expand", "od", "hexdump", "hd", "strings", "base32", "zcat", "view", "json.tool":
 		return (*runner).show
+	case "diff", "sdiff", "colordiff":
+		return (*runner).diff
+	case "openssl":
+		return (*runner).openssl
 	}
 	return nil
 }
@@ -36,6 +40,13 @@ func (r *runner) noteReads(names []string) {
 		if path := r.path(name); r.files.Kind(path) == overlay.File {
 			r.files.NoteRead(path)
 		}
+	}
+}
+
+// noteTrees is for programs that read a folder whole.
+func (r *runner) noteTrees(names []string) {
+	for _, name := range names {
+		r.files.NoteRead(r.path(name))
 	}
 }
 
@@ -55,11 +66,26 @@ func (r *runner) contents(names []string) string {
 }
 
 func (r *runner) show(args []string) status {
-	o := parseOptions(args, "")
-	if o.has("brief") || args[0] == "diff" && o.has("q") {
-		return r.unknownOutput()
+	r.noteReads(parseOptions(args, "").operands)
+	return r.unknownOutput()
+}
+
+func (r *runner) diff(args []string) status {
+	if o := parseOptions(args, "x X I U C L exclude exclude-from label"); !o.has("q brief") {
+		r.noteTrees(o.operands)
 	}
-	r.noteReads(o.operands)
+	return r.unknownOutput()
+}
+
+func (r *runner) openssl(args []string) status {
+	for i := 2; i < len(args); i++ {
+		switch args[i-1] {
+		case "-in":
+			r.noteReads(args[i : i+1])
+		case "-out", "-keyout":
+			r.write(r.openOutput(args[i], false), unknown)
+		}
+	}
 	return r.unknownOutput()
 }
 

@@ -20,6 +20,8 @@ type scope struct {
 	funcs  map[string]*syntax.Stmt
 	args   []string // $0, $1 and so on; nil if unknown
 	locals []string // the names that the running function has declared
+
+	globstar bool // ** reaches into folders
 }
 
 type variable struct {

@@ -75,10 +75,10 @@ func (r *runner) runTraps(n int) {
 	r.atExit = r.atExit[:n]
 }
 
-// ownScript is the text of a file that this same call wrote. A script that was there before is the project's way to
+// ownScript is the text of a file that this same call wrote whole. A script that was there before is the project's way to
 // do something, such as writing generated files, so it is not looked into.
 func (r *runner) ownScript(name string) (string, bool) {
-	if path := r.path(name); r.files.Written(path) {
+	if path := r.path(name); r.files.Written(path) && (r.overwritten[path] || !r.files.Existed(path)) {
 		return r.files.Text(path), true
 	}
 	return "", false

@@ -52,6 +52,7 @@ type runner struct {
 	err      error
 
 	substituted map[string]*stream // the output of each <(...), by its file name
+	overwritten map[string]bool    // the files that a redirection has emptied
 	atExit      []string
 	flow        flow
 	depth       int
@@ -66,7 +67,7 @@ type runner struct {
 // Run applies a bash command line, started in dir, to files, and returns the programs that it runs.
 // With action.ErrSyntax or action.ErrLimit, it has run the lines before the fault.
 func Run(script, dir string, env project.Env, files *overlay.Files) ([]action.Command, error) {
-	r := runner{scope: scope{dir: dir}, files: files, env: env}
+	r := runner{scope: scope{dir: dir}, files: files, env: env, overwritten: map[string]bool{}}
 	r.script(script)
 	r.runTraps(0)
 	return r.commands, cmp.Or(files.Err(), r.err)

@@ -160,6 +160,7 @@ func (r *runner) openOutput(name string, appends bool) *stream {
 		r.files.Append(path, "")
 	default:
 		r.files.Write(path, "")
+		r.overwritten[path] = true
 	}
 	return &stream{target: path}
 }

@@ -90,9 +90,12 @@ func (r *runner) link(o options) status {
 	if last := r.path(o.operand(1)); o.has("n h no-dereference") && r.files.IsLink(last) {
 		r.files.Remove(last)
 	}
-	r.destinations(o, func(_, target string) {
+	r.destinations(o, func(source, target string) {
+		if o.has("s symbolic") && !o.has("r relative") && !filepath.IsAbs(source) {
+			source = filepath.Dir(target) + "/" + source
+		}
 		if o.has("f force") || r.files.Kind(target) == overlay.Missing {
-			r.files.Write(target, unknown)
+			r.files.Link(target, r.path(source))
 		}
 	})
 	r.blind = true

@@ -18,6 +18,10 @@ func wrapper(name string) model {
 		return (*runner).watch
 	case "su", "script", "flock":
 		return (*runner).commandOption
+	case "doppler", "op", "infisical", "aws-vault", "dotenvx", "nix":
+		return (*runner).afterSeparator
+	case "pwsh", "powershell":
+		return (*runner).powerShell
 	case "xargs":
 		return (*runner).xargs
 	case "find":
@@ -25,7 +29,7 @@ func wrapper(name string) model {
 	case "python", "py":
 		return (*runner).python
 	case "npx", "bunx", "pnpx", "uvx", "npm", "pnpm", "yarn", "bun", "corepack", "uv", "poetry", "pipenv", "pdm",
-		"hatch", "rye", "pipx", "bundle", "conda", "mamba", "micromamba", "pixi", "mise", "direnv", "rbenv", "pyenv", "asdf":
+		"hatch", "rye", "pipx", "bundle", "conda", "mamba", "micromamba", "pixi", "mise", "direnv", "rbenv", "pyenv", "asdf", "nvm":
 		return (*runner).packageRunner
 	}
 	if _, ok := prefixOf(name); ok {
@@ -69,7 +73,7 @@ func prefixOf(name string) (prefix, bool) {
 		return prefix{valued: "t w"}, true
 	case "dotenv":
 		return prefix{valued: "e c v", idle: "p"}, true
-	case "nohup", "setsid", "chronic", "unbuffer", "busybox", "noglob", "winpty":
+	case "nohup", "arch", "setsid", "chronic", "unbuffer", "busybox", "noglob", "winpty":
 		return prefix{}, true
 	}
 	return prefix{}, false
@@ -122,6 +126,27 @@ func (r *runner) watch(args []string) status {
 		return r.start(o.operands, "")
 	}
 	return r.childShell(strings.Join(o.operands, " "), args[:1])
+}
+
+// commandLine runs one word as a script, and several as a program and its arguments.
+func (r *runner) commandLine(words []string) status {
+	if len(words) == 1 {
+		return r.childShell(words[0], []string{unknown})
+	}
+	return r.start(words, "")
+}
+
+// afterSeparator covers the programs that set up an environment for the command that ends their arguments.
+func (r *runner) afterSeparator(args []string) status {
+	separators := "--"
+	if args[0] == "nix" {
+		separators = "-c --command"
+	}
+	at := slices.IndexFunc(args, func(arg string) bool { return listed(separators, arg) })
+	if at < 0 || !listed("run exec develop shell", args[1]) {
+		return r.opaque()
+	}
+	return r.start(args[at+1:], "")
 }
 
 // commandOption covers the programs that take a script with -c.
