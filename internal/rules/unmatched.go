@@ -6,8 +6,10 @@ import (
 	"worldmodel/internal/source"
 )
 
-// maxContext is how many bytes on either side tell one match from another.
-const maxContext = 200
+const (
+	maxContext = 200  // bytes on either side that tell one match from another
+	maxPaired  = 5000 // matches that are told apart; more are only counted
+)
 
 // tally counts matches that look alike.
 type tally map[uint32]int
@@ -42,6 +44,9 @@ func unmatched(these, others []match) []match {
 		return these
 	}
 	these, others = outsideCommonEnds(these, others)
+	if len(others) > maxPaired {
+		return these[len(others):]
+	}
 	for _, look := range [...]func(match) uint32{match.line, match.call} {
 		these, others = tally{}.add(others, look).take(these, look), tally{}.add(these, look).take(others, look)
 	}

@@ -14,7 +14,7 @@ type lexer struct {
 	*Language
 	text    string
 	classes []Class
-	stops   [256]bool // the bytes at which anything but plain code can start
+	stops   [256]stop
 	depth   int
 
 	noRegexBefore int            // a failed search for the end of a regular expression is not repeated
@@ -24,13 +24,24 @@ type lexer struct {
 	lastClosing   map[string]int // where each JSX tag is last closed
 }
 
+// stop is why the lexer looks at a byte of code.
+type stop uint8
+
+const (
+	mayNest stop = 1 << iota // or end a piece of code
+	mayOpen                  // a comment, a string or the like
+)
+
 func newLexer(language *Language, text string, classes []Class) *lexer {
 	l := &lexer{Language: language, text: text, classes: classes}
 	for _, s := range language.spans {
-		l.stops[s.open[0]] = true
+		l.stops[s.open[0]] = mayOpen
 	}
-	for _, c := range []byte("(){}[]</\\%~?:\n") {
-		l.stops[c] = true
+	for _, c := range []byte("[</\\%~?\n") {
+		l.stops[c] = mayOpen
+	}
+	for _, c := range []byte("(){}[]:") {
+		l.stops[c] |= mayNest
 	}
 	return l
 }
@@ -85,16 +96,18 @@ func (l *lexer) code(at int, ends string) int {
 	defer func() { l.depth-- }()
 	for brackets, condition := 0, -1; at < len(l.text); {
 		c := l.text[at]
-		if !l.stops[c] {
+		if l.stops[c] == 0 {
 			at++
 			continue
 		}
-		if brackets == 0 && oneOf(c, ends) {
+		if brackets == 0 && ends != "" && oneOf(c, ends) {
 			return at
 		}
-		if next := l.literal(at); next > at {
-			at = next
-			continue
+		if l.stops[c]&mayOpen != 0 {
+			if next := l.literal(at); next > at {
+				at = next
+				continue
+			}
 		}
 		switch c {
 		case '(', '[', '{':

@@ -132,11 +132,8 @@ func (l *lexer) keywordBefore(at int) bool {
 }
 
 func (l *lexer) opensCondition(bracket int) bool {
-	if l.peek(bracket-1) == ' ' {
-		bracket--
-	}
-	word := l.wordBefore(bracket)
-	return word == "if" || word == "while"
+	before := strings.TrimSuffix(l.text[:bracket], " ")
+	return (strings.HasSuffix(before, "if") || strings.HasSuffix(before, "while")) && Listed("if while", l.wordBefore(len(before)))
 }
 
 // isBareArgument reports whether a mark starts an argument without brackets, as in Ruby's `s.match /a/`.
