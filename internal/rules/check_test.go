@@ -146,7 +146,6 @@ func TestValidateNamesTheKeyAndTheFix(t *testing.T) {
 		"forbid: has an empty entry":       {Forbid: list(" ")},
 		"RE2 has no lookaround":            {ForbidRegex: list("a(?!b)")},
 		"matches the empty string":         {ForbidRegex: list("a*")},
-		"use single quotes":                {ForbidRegex: list("\ba")},
 		"write the name alone":             {ForbidImport: list("import a")},
 		"forbid_command: `-f`":             {ForbidCommand: list("-f")},
 		`forbid_write: has only globs`:     {ForbidWrite: list("!a")},

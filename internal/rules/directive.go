@@ -40,7 +40,7 @@ func isDirective(d *document, at, end int) bool {
 	for at--; at >= 0 && d.Class(at) == source.Comment; at-- {
 		if c := d.Text[at]; c == '\n' || c == '#' {
 			break
-		} else if !strings.Contains(" \t*/!@", string(c)) {
+		} else if strings.IndexByte(" \t*/!@", c) < 0 {
 			return false
 		}
 	}

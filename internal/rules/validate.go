@@ -139,9 +139,6 @@ func validateExpression(text string) error {
 	if matchesEmpty(e.tree) {
 		return errors.New("it matches the empty string, and so needs no text at all; use + for *, or add a part that must be there")
 	}
-	if strings.Contains(text, "\b") {
-		return errors.New(`it holds a backspace, which is what \b means between double quotes; use single quotes`)
-	}
 	if program, err := syntax.Compile(e.tree.Simplify()); err != nil || len(program.Inst) > maxProgram {
 		return errors.New("it is too large to match quickly; lower its repeat counts or split it")
 	}

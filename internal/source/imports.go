@@ -117,11 +117,9 @@ func (r *importReader) take(token string) bool {
 	return true
 }
 
-func (r *importReader) word() string {
+func (r *importReader) skipWord() {
 	r.skip()
-	start := r.at
-	r.at = WordEnd(r.Text, start)
-	return r.Text[start:r.at]
+	r.at = WordEnd(r.Text, r.at)
 }
 
 func (r *importReader) quotedModule() bool {
@@ -151,7 +149,7 @@ func (r *importReader) include() {
 func (r *importReader) goImports() {
 	for inBlock := r.take("("); ; r.take(";") {
 		if !r.take(".") {
-			r.word()
+			r.skipWord()
 		}
 		r.statement = r.at
 		if !r.quotedModule() || !inBlock {
@@ -207,7 +205,7 @@ func (r *importReader) list(prefix string, depth int) {
 			r.add(prefix+name, at)
 		}
 		if r.take("as") || r.take("=>") {
-			r.word()
+			r.skipWord()
 		}
 	}
 }
