@@ -11,6 +11,7 @@ import (
 	"worldmodel/internal/action"
 	"worldmodel/internal/foresee"
 	"worldmodel/internal/overlay"
+	"worldmodel/internal/patch"
 )
 
 func workspace(t testing.TB) string {
@@ -197,5 +198,26 @@ func TestCodexPatchesApplyAsInCodex(t *testing.T) {
 	act, err := see(action.Call{Tool: action.Patch, Dir: dir, Text: "*** Begin Patch\n*** Add File: n\nno plus\n*** End Patch"})
 	if !errors.Is(err, foresee.ErrSyntax) || len(act.Changes) > 0 {
 		t.Errorf("a malformed patch gave %v, %v", act, err)
+	}
+}
+
+func TestAPatchPastTheLimitGivesItsPaths(t *testing.T) {
+	dir := workspace(t)
+	text := "*** Begin Patch\n*** Add File: n\n" + strings.Repeat("+xxxxxxx\n", patch.MaxSize/8) + "*** Delete File: a.txt\n*** End Patch"
+	act, err := see(action.Call{Tool: action.Patch, Dir: dir, Text: text})
+	if got := changes(dir, act); got != "n opaque; a.txt deleted" || !errors.Is(err, foresee.ErrLimit) {
+		t.Errorf("got %q, %v", got, err)
+	}
+}
+
+func TestANotebookIsInItsKernelsLanguage(t *testing.T) {
+	for metadata, want := range map[string]string{
+		`{}`: "cell.py", `{"language_info": {"name": "C#"}}`: "cell.cs", `{"kernelspec": {"language": "typescript"}}`: "cell.ts",
+		`{"language_info": {"name": "x", "file_extension": ".jl"}}`: "cell.jl",
+	} {
+		call := action.Call{Tool: action.Write, Dir: t.TempDir(), Path: "n.ipynb", Text: `{"cells": [], "metadata": ` + metadata + "}"}
+		if got := mustForesee(t, call).Changes[0].Syntax; got != want {
+			t.Errorf("%s: got %q, want %q", metadata, got, want)
+		}
 	}
 }

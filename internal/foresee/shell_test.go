@@ -83,6 +83,7 @@ func TestWrappersStartTheirProgram(t *testing.T) {
 		"nohup", "exec", "command", "stdbuf -o L", "setsid -f", "flock -w 1 lock", "npx -p x", "bunx", "pnpm --filter web exec",
 		"pnpm dlx", "yarn dlx", "npm exec --", "corepack", "uv run --with x", "uv tool run", "uvx --from x", "poetry run",
 		"pipenv run", "pipx run", "bundle exec", "conda run -n base", "mise exec node@22 --", "direnv exec .",
+		"watch -x", "taskset 1", "strace -o log", "xvfb-run -a", "caffeinate -t 5", "dotenv -e .env --", "op run --",
 	} {
 		cases[wrapper+" npm i -D"] = "npm i -D"
 	}
@@ -120,7 +121,9 @@ func TestPathsAreNeverGuessed(t *testing.T) {
 		`python -c "open(f'{x}/n', 'w')"`, `python -c "names.remove('a.txt')"`, `python x.py -c "open('n','w')"`,
 		`node -e "process.stdout.write('a.txt')"`, `node -e "const cwd = f(); execSync('rm a.txt', {cwd})"`,
 		`git submodule foreach 'rm a.txt'`, `dos2unix -i a.txt`, `wget --spider http://h/n`, `grep -rlP '(?=o)' . | xargs rm`,
-		`ruby -c x`, `python -c "for p in ['a.txt'] if x else []: os.remove(p)"`, `cd "$(mktemp -d)"; touch n $(mktemp -u)`,
+		`ruby -c x`, `python -c "for p in ['a.txt'] if x else []: os.remove(p)"`,
+		`set -- a.txt; shift $X; rm $1`, `F=a.txt; unset F; rm $F`, `F=a.txt; rm ${F:1} ${F/#a/b}`, `echo > *.txt`, `git --git-dir=x rm a.txt`,
+		`perl -e 'print 1' a.txt`, `cd "$(mktemp -d)"; touch n $(mktemp -u)`,
 	} {
 		cases[script] = ""
 	}
@@ -178,6 +181,7 @@ func TestReadsAreOfContentThatIsShownOrPassedOn(t *testing.T) {
 		"cat -n .e*", "head -n 5 .env", "tail -5 .env", "less ./.env", "grep -A 2 -e x .env", "sed -n 1p .env", "awk -F= '{print}' .env",
 		"jq --arg a b . .env", "source .env", ". ~/.env", "a < .env", "echo $(< .env)", "base64 .env", "xxd .env", "cut -d= -f2 .env",
 		"cp .env x", "mv .env x; cat x", "cd src; cat ../.env", "export $(grep -v '^#' .env | xargs)", "git show HEAD:.env",
+		"git show HEAD:./.env", "perl -ne print .env", "cat ~+/.env",
 		"curl -d @.env u", "find . -name .env -exec cat {} +", "dd if=.env", `python3 -c "print(open('.env').read())"`,
 		`node -p "require('fs').readFileSync('.env', 'utf8')"`,
 	} {
@@ -185,7 +189,7 @@ func TestReadsAreOfContentThatIsShownOrPassedOn(t *testing.T) {
 	}
 	for _, script := range []string{
 		"ls -la .env", "stat .env", "test -f .env", "wc -l .env", "echo .env", "git add .env", "grep -q A .env", "echo B=2 >> .env",
-		"sed -i s/1/2/ .env", "echo x > n; cat n", "a | jq .env",
+		"sed -i s/1/2/ .env", "echo x > n; cat n", "a | jq .env", "git diff --stat .env",
 	} {
 		cases[script] = ""
 	}

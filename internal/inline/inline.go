@@ -1,5 +1,6 @@
 // Package inline foresees the plain cases of a short script: files that are named by literals, or by variables that
-// hold them, and text that is read, joined, replaced and written. It reads straight through, as if every branch ran once.
+// hold them, and text that is read, joined, replaced and written. It reads straight through, as if every branch ran once,
+// but for Python's functions and loops.
 package inline
 
 import (

@@ -24,8 +24,8 @@ type Syntax struct {
 	Words                 bool // a match has no letter, digit or _ next to it
 }
 
-// Compile fails on back-references and look-around, which Go lacks.
-func Compile(pattern string, how Syntax) (*Expression, bool) {
+// Compile fails on back-references and look-around, which Go lacks, and when the budget is spent.
+func Compile(pattern string, how Syntax, spend func(int) bool) (*Expression, bool) {
 	ok := true
 	if how.Fixed {
 		pattern = regexp.QuoteMeta(pattern)
@@ -41,19 +41,19 @@ func Compile(pattern string, how Syntax) (*Expression, bool) {
 	if how.FoldCase {
 		pattern = "(?i)" + pattern
 	}
-	e, ok := compileGo("(?s)" + pattern)
+	e, ok := compileGo("(?s)"+pattern, spend)
 	if ok {
 		e.re.Longest()
 	}
 	return e, ok
 }
 
-func compileGo(pattern string) (*Expression, bool) {
-	if len(pattern) > maxPattern || !overlay.Known(pattern) {
+func compileGo(pattern string, spend func(int) bool) (*Expression, bool) {
+	if len(pattern) > maxPattern || !overlay.Known(pattern) || !spend(4096) {
 		return nil, false
 	}
 	tree, err := syntax.Parse(pattern, syntax.Perl)
-	if err != nil || size(tree) > maxPattern {
+	if err != nil || size(tree) > maxPattern || !spend(256*size(tree)) {
 		return nil, false
 	}
 	re, err := regexp.Compile(pattern)
@@ -113,7 +113,8 @@ func translate(pattern string, extended bool) (string, bool) {
 	var out strings.Builder
 	for atStart := true; pattern != ""; {
 		piece, length := translatePiece(pattern, extended, atStart)
-		if length == 0 {
+		if length == 0 || strings.HasPrefix(pattern, `\<`) && !startsWord(pattern[2:]) ||
+			strings.HasPrefix(pattern, `\>`) && !endsWord(out.String()) {
 			return "", false
 		}
 		// To POSIX, the ? of .*? is one more repetition, where Go would make the first one lazy.
@@ -124,6 +125,20 @@ func translate(pattern string, extended bool) (string, bool) {
 	}
 	return out.String(), true
 }
+
+// Go's \b is either edge of a word, so it stands for \< or \> only next to a letter that must be there.
+func startsWord(pattern string) bool {
+	pattern = strings.TrimPrefix(strings.TrimPrefix(pattern, `\(`), "(")
+	return pattern != "" && isWordByte(pattern[0]) && strings.IndexAny(strings.TrimPrefix(pattern[1:], `\`), "*?{") != 0
+}
+
+func endsWord(translated string) bool {
+	translated = strings.TrimSuffix(translated, ")")
+	last := len(translated) - 1
+	return last >= 0 && isWordByte(translated[last]) && !strings.HasSuffix(translated[:last], `\`)
+}
+
+func isWordByte(c byte) bool { return isAlphanumeric(c) || c == '_' }
 
 // translatePiece returns Go's form of what pattern starts with, and how long that is, or 0 if there is none.
 func translatePiece(pattern string, extended, atStart bool) (string, int) {

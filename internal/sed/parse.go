@@ -179,9 +179,9 @@ func (p *parser) address() address {
 
 func (p *parser) compile(pattern string, foldCase bool) *Expression {
 	if pattern != "" {
-		p.last, _ = Compile(pattern, Syntax{Extended: p.Extended, FoldCase: foldCase})
+		p.last, _ = Compile(pattern, Syntax{Extended: p.Extended, FoldCase: foldCase}, p.spend)
 	}
-	p.failed = p.failed || p.last == nil || !p.spend(4096+256*p.last.size)
+	p.failed = p.failed || p.last == nil
 	return p.last
 }
 

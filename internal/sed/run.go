@@ -14,12 +14,14 @@ type machine struct {
 	input          string
 	line           int
 	lineBreak      string // what ended the line that was read last
+	holdBreak      string // the same for the hold space
 	pattern, hold  string
 	appended       string
 	appends        bool
 	out            strings.Builder
-	owesBreak      bool        // the last output lacked its line break, which any further output must follow
-	ranges         map[int]int // for each command whose range is open, the line at which it opened
+	owesBreak      bool         // the last output lacked its line break, which any further output must follow
+	ranges         map[int]int  // for each command whose range is open, the line at which it opened
+	closed         map[int]bool // the commands whose range has ended
 	replaced, quit bool
 	failed         bool
 }
@@ -39,7 +41,10 @@ func (s *Script) Apply(text string) string {
 	if s == nil || !overlay.Known(text) {
 		return action.Unknown
 	}
-	m := machine{Script: s, input: text, ranges: map[int]int{}}
+	m := machine{Script: s, input: text, ranges: map[int]int{}, closed: map[int]bool{}}
+	if !s.Whole {
+		m.holdBreak = "\n"
+	}
 	for i, c := range s.commands {
 		if m.pay(1); c.from.kind == 'n' && c.from.line == 0 {
 			m.ranges[i] = 0
@@ -128,8 +133,11 @@ func (m *machine) selects(at int) bool {
 		return c.from.kind == 0 || m.matches(c.from)
 	}
 	start, open := m.ranges[at]
+	starts := !open && m.matches(c.from)
 	if !open {
-		if start = m.line; !m.matches(c.from) {
+		// A numbered line may pass without the command's turn. The range then opens late, and once.
+		late := c.from.kind == 'n' && m.line > c.from.line
+		if start = m.line; !starts && !late || c.from.kind == 'n' && m.closed[at] {
 			return false
 		}
 	}
@@ -144,8 +152,9 @@ func (m *machine) selects(at int) bool {
 	}
 	if m.ranges[at] = start; closes {
 		delete(m.ranges, at)
+		m.closed[at] = true
 	}
-	return true
+	return starts || c.to.kind != 'n' || m.line <= c.to.line
 }
 
 func (m *machine) matches(a address) bool {
@@ -175,17 +184,17 @@ func (m *machine) execute(at int) ending {
 	case 'i':
 		m.emitLines(c.text)
 	case 'c':
-		if _, open := m.ranges[at]; !open || c.negated {
+		if _, open := m.ranges[at]; !open {
 			m.emitLines(c.text)
 		}
 		return deleted
 	case 'd':
 		return deleted
 	case 'q':
-		m.quit = true
+		m.quit, m.appends = true, true // which ends the last line
 		return printed
 	case 'Q':
-		m.quit = true
+		m.quit, m.appends = true, false
 		return deleted
 	case 'n', 'N':
 		return m.nextLine(c.name == 'N')
@@ -223,20 +232,24 @@ func (m *machine) shuffle(c *command) {
 	case 'p':
 		m.emit(m.pattern, m.lineBreak)
 	case 'P':
-		first, _, _ := strings.Cut(m.pattern, "\n")
-		m.emit(first, "\n")
+		if first, _, more := strings.Cut(m.pattern, "\n"); more {
+			m.emit(first, "\n")
+		} else {
+			m.emit(first, m.lineBreak)
+		}
 	case '=':
 		m.emit(strconv.Itoa(m.line), "\n")
 	case 'h':
-		m.hold = m.pattern
+		m.hold, m.holdBreak = m.pattern, m.lineBreak
 	case 'H':
-		m.hold = m.joined(m.hold, "\n"+m.pattern)
+		m.hold, m.holdBreak = m.joined(m.hold, "\n"+m.pattern), m.lineBreak
 	case 'g':
-		m.pattern = m.hold
+		m.pattern, m.lineBreak = m.hold, m.holdBreak
 	case 'G':
-		m.pattern = m.joined(m.pattern, "\n"+m.hold)
+		m.pattern, m.lineBreak = m.joined(m.pattern, "\n"+m.hold), m.holdBreak
 	case 'x':
 		m.pattern, m.hold = m.hold, m.pattern
+		m.lineBreak, m.holdBreak = m.holdBreak, m.lineBreak
 	case 'y':
 		if from, to := []rune(c.text), []rune(c.mapped); m.pay((1 + len(m.pattern)) * (1 + len(from))) {
 			m.pattern = strings.Map(func(r rune) rune {

@@ -68,15 +68,15 @@ func (p *parser) perlSubstitution() substitution {
 		flags += "m"
 	}
 	var ok bool
-	s.expression, ok = compileGo("(?" + flags + ":" + pattern + ")")
+	s.expression, ok = compileGo("(?"+flags+":"+pattern+")", p.spend)
 	p.failed = p.failed || !ok || pattern == "" || interpolates || strings.Trim(flags, "ims") != "" ||
-		anchored && !strings.Contains(flags, "m") || isAlphanumeric(delimiter) || !p.spend(4096+256*s.expression.size)
+		anchored && !strings.Contains(flags, "m") || isAlphanumeric(delimiter)
 	return p.checked(s)
 }
 
 func perlDollars(pattern string) (anchored, interpolates bool) {
 	for i := 0; i < len(pattern); i++ {
-		named := i+1 < len(pattern) && (isAlphanumeric(pattern[i+1]) || pattern[i+1] == '{' || pattern[i+1] == '_')
+		named := i+1 < len(pattern) && (isWordByte(pattern[i+1]) || pattern[i+1] == '{')
 		switch pattern[i] {
 		case '\\':
 			i++

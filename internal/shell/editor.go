@@ -65,7 +65,7 @@ func (r *runner) sd(args []string) status {
 		r.noteReads(o.after(2))
 		return r.unknownOutput()
 	}
-	expression, ok := sed.Compile(o.operand(0), sed.Syntax{Perl: true, Fixed: o.has("F s fixed-strings")})
+	expression, ok := sed.Compile(o.operand(0), sed.Syntax{Perl: true, Fixed: o.has("F s fixed-strings")}, r.files.Spend)
 	return r.rewrite(slices.DeleteFunc(slices.Clone(o.after(2)), func(name string) bool {
 		return !ok || !expression.MatchesLine(r.content(name), r.files.Spend)
 	}))

@@ -57,13 +57,13 @@ const lineOptions = "e regexp E F i w extended-regexp fixed-strings ignore-case 
 
 // expression is nil for a search that is not modelled.
 func (r *runner) expression(s search) *sed.Expression {
-	if len(s.patterns) != 1 || !listed("grep rg", s.program) || strings.Contains(s.patterns[0], "\n") || !r.files.Spend(4096) {
+	if len(s.patterns) != 1 || !listed("grep rg", s.program) || strings.Contains(s.patterns[0], "\n") {
 		return nil
 	}
 	expression, _ := sed.Compile(s.patterns[0], sed.Syntax{
 		Perl: s.program == "rg", Extended: s.has("E extended-regexp"), Fixed: s.has("F fixed-strings"),
 		FoldCase: s.has("i ignore-case"), Words: s.has("w word-regexp"),
-	})
+	}, r.files.Spend)
 	return expression
 }
 
