@@ -120,6 +120,18 @@ func TestBytesThatRotInALargeTableAreFoundAndNeverMerged(t *testing.T) {
 		}
 		f.must(db.Close())
 	}
+	for range flattenAt - 1 {
+		// Without compactors, as Badger's own merges check nothing.
+		db, err := start(engineOptions(f.dir).WithNumCompactors(0))
+		f.must(err)
+		f.must(errors.Join(set(db, "k", "value"), db.engine.Close()))
+	}
+	db, err := start(engineOptions(f.dir).WithNumCompactors(0))
+	f.must(err)
+	if err := db.Maintain(); !errors.Is(err, kv.ErrDamaged) {
+		t.Errorf("maintenance gave %v, want ErrDamaged", err)
+	}
+	f.must(db.engine.Close())
 }
 
 func FuzzNoChangedTablePassesForSound(f *testing.F) {

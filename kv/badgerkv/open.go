@@ -143,6 +143,7 @@ func engineOptions(dir string) badger.Options {
 		WithValueLogFileSize(16 << 20).
 		WithNumMemtables(2).
 		WithNumCompactors(2).
+		WithNumLevelZeroTables(flattenAt - 1). // as late as Flatten allows: Close waits for a merge that Badger starts by itself
 		WithNumLevelZeroTablesStall(64).
 		WithCompression(options.None).
 		WithBlockCacheSize(0).
