@@ -17,6 +17,7 @@ var claude = harness.Harness{
 	Command:  "/world-model",
 	Prefixes: []string{"/world-model", "/world-model:world-model"},
 	Can:      harness.Abilities{Ask: true, Defer: true, Notify: true, MaxContext: 10_000},
+	Loads:    []string{harness.ClaudeFile, harness.ClaudeExtra, harness.LoneAgentsFile},
 	Hooks: []harness.Registration{
 		{Event: "SessionStart", Timeout: timeout},
 		{Event: "SubagentStart", Timeout: timeout},

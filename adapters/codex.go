@@ -15,6 +15,7 @@ var codex = harness.Harness{
 	Command:  "$world-model",
 	Prefixes: []string{"$world-model", "/world-model"},
 	Can:      harness.Abilities{Notify: true, MaxContext: 9_900},
+	Loads:    []string{harness.AgentsFile},
 	// Codex asks each user to approve an entry again when it changes, so add to these and leave the rest alone.
 	Hooks: []harness.Registration{
 		{Event: "SessionStart", Timeout: timeout},

@@ -22,6 +22,7 @@ var cursor = harness.Harness{
 	Command:  "/world-model",
 	Prefixes: []string{"/world-model"},
 	Can:      harness.Abilities{MaxContext: 10_000},
+	Loads:    []string{harness.AgentsFile, harness.ClaudeFile, harness.CursorRules},
 	Hooks: []harness.Registration{
 		{Event: "sessionStart", Timeout: timeout},
 		{Event: "beforeSubmitPrompt", Timeout: timeout},

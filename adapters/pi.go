@@ -17,6 +17,7 @@ var pi = harness.Harness{
 	Title:   "pi",
 	Command: "/world-model",
 	Can:     harness.Abilities{Ask: true, Notify: true, StandingBrief: true, MaxContext: 40_000},
+	Loads:   []string{harness.AgentsFile, harness.LoneClaudeFile},
 	Decode:  decodePi,
 	Encode:  encodePi,
 }

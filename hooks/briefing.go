@@ -58,7 +58,7 @@ func (r *run) prompt() {
 	if !state.Briefed || state.Book == book.Version && book.Version != "" {
 		return
 	}
-	material := brief.Material{Rules: brief.Rules(book.Rules)}
+	material := brief.Material{Rules: brief.Rules(book.Rules, r.Harness.Loads)}
 	if len(state.Known) == 0 && state.Book == "" { // the brief was skipped during a pause
 		material = r.material()
 	}
@@ -99,7 +99,7 @@ func (r *run) budget() int {
 func (r *run) material() brief.Material {
 	digest := r.digest()
 	return brief.Material{
-		Rules: brief.Rules(r.rules(r.home).Rules), Memories: digest.Memories, MoreMemories: digest.Total - len(digest.Memories),
+		Rules: brief.Rules(r.rules(r.home).Rules, r.Harness.Loads), Memories: digest.Memories, MoreMemories: digest.Total - len(digest.Memories),
 	}
 }
 

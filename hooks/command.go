@@ -34,6 +34,9 @@ var commands = []command{
 	{"remember", "TEXT", "keep a fact for later conversations", []string{"remember", "--"}},
 	{"forget", "ID", "end a memory", []string{"forget", "--"}},
 	{"allow", "ID", "lift a rule for this conversation", nil},
+	{"confirm", "ID", "make a rule block, for good", []string{"rule", "confirm", "--"}},
+	{"mute", "ID", "switch a rule off, for good", []string{"rule", "mute", "--"}},
+	{"reset", "ID", "take back a confirm or a mute", []string{"rule", "reset", "--"}},
 	{"pause", "", "switch guarding, briefing and recording off in this project", []string{"pause"}},
 	{"resume", "", "switch them back on", []string{"resume"}},
 	{"help", "", "show this list", nil},
@@ -124,15 +127,23 @@ func (r *run) relay(asked command, argument string) string {
 }
 
 func (r *run) allow(id string) string {
+	if !r.hasRule(id) {
+		return "There is no rule " + strconv.Quote(terminal.Flat(id, 80)) + ". `" + r.Harness.Command + " rules` lists them."
+	}
+	if err := r.conversation("").Add(conversation.Mark{Kind: conversation.Allowed, At: r.Now, Subject: id}); err != nil {
+		return "The rule could not be lifted: " + err.Error() + ". Run `world-model doctor`."
+	}
+	return "Rule " + id + " is lifted for this conversation. Tell the agent to go on."
+}
+
+// hasRule asks world-model about a rule that is not the root's, since a hook knows only the folders that a call touches.
+func (r *run) hasRule(id string) bool {
 	set := r.rules(r.home).Rules
 	for i := range set.Len() {
-		if set.Rule(i).ID != id {
-			continue
+		if set.Rule(i).ID == id {
+			return true
 		}
-		if err := r.conversation("").Add(conversation.Mark{Kind: conversation.Allowed, At: r.Now, Subject: id}); err != nil {
-			return "The rule could not be lifted: " + err.Error() + ". Run `world-model doctor`."
-		}
-		return "Rule " + id + " is lifted for this conversation. Tell the agent to go on."
 	}
-	return "There is no rule " + strconv.Quote(terminal.Flat(id, 80)) + ". `" + r.Harness.Command + " rules` lists them."
+	output, _ := r.Core.Run(commandWait, r.home.dir, "rule", "show", "--", id)
+	return len(output.Stdout) > 0
 }

@@ -3,6 +3,7 @@ package hooks
 import (
 	"errors"
 	"slices"
+	"sync"
 
 	"worldmodel/internal/action"
 	"worldmodel/internal/config"
@@ -10,6 +11,7 @@ import (
 	"worldmodel/internal/foresee"
 	"worldmodel/internal/harness"
 	"worldmodel/internal/rules"
+	"worldmodel/internal/standing"
 )
 
 // guard judges a call before it runs.
@@ -19,27 +21,52 @@ func (r *run) guard() {
 		return
 	}
 	marks := r.conversation("").Marks()
-	var blocks, asks, warnings []rules.Violation
-	for _, violation := range found {
-		switch level := violation.Rule.Level(); {
-		case marks.Has(conversation.Allowed, violation.Rule.ID):
-		case level == rules.Block:
-			blocks = append(blocks, violation)
-		case level == rules.Ask:
-			asks = append(asks, violation)
-		default:
-			warnings = append(warnings, violation)
-		}
-	}
+	at := r.byLevel(found, marks)
+	blocks, asks, pushbacks := at[rules.Block], at[rules.Ask], at[rules.Pushback]
 	switch {
 	case len(blocks) > 0:
-		r.decide(harness.Deny, denial(append(blocks, asks...)), append(blocks, asks...))
+		all := slices.Concat(blocks, asks, pushbacks)
+		r.decide(harness.Deny, denial(all), all)
 	case len(asks) > 0:
-		r.ask(asks)
+		r.ask(asks, pushbacks)
+	case len(pushbacks) == 0, r.Event.Repeats && r.justGaveWay(marks):
+	case r.isRepeat(pushbacks, marks):
+		r.giveWay(pushbacks)
+	default:
+		r.pushBack(pushbacks)
 	}
-	if len(warnings) > 0 && r.reply.Decision != harness.Deny && !r.Event.Repeats {
-		r.tellModel(warning(warnings))
-		r.recordVerdict("warn", warnings)
+	if r.reply.Decision != harness.Deny && !r.Event.Repeats {
+		r.warn(at[rules.Warn])
+	}
+}
+
+// byLevel leaves out the rules that the user has lifted, and raises those that have been broken too often.
+func (r *run) byLevel(found []rules.Violation, marks conversation.Marks) map[rules.Level][]rules.Violation {
+	breaches := sync.OnceValue(func() standing.Breaches { return standing.ReadBreaches(r.home.Store) })
+	at := map[rules.Level][]rules.Violation{}
+	for _, violation := range found {
+		if marks.Has(conversation.Allowed, violation.Rule.ID) {
+			continue
+		}
+		if standing.Escalates(violation.Rule) {
+			violation.Rule = breaches().Apply(violation.Rule, r.rules(r.home).Config.EscalateAfter, r.callID(""))
+		}
+		at[violation.Rule.Level()] = append(at[violation.Rule.Level()], violation)
+	}
+	return at
+}
+
+func (r *run) warn(found []rules.Violation) {
+	if len(found) == 0 {
+		return
+	}
+	r.tellModel(warning(found))
+	r.recordVerdict("warn", found)
+	if r.home.Store == "" || r.rules(r.home).Config.EscalateAfter == 0 {
+		return
+	}
+	for _, id := range ruleIDs(slices.DeleteFunc(slices.Clone(found), func(v rules.Violation) bool { return !standing.Escalates(v.Rule) })) {
+		_ = standing.NoteBreach(r.home.Store, id, r.callID("")) // recordVerdict has reported a store that cannot be written
 	}
 }
 
@@ -57,9 +84,11 @@ func (r *run) violations() []rules.Violation {
 		if share.at != r.home && share.at.Store.IsPaused() {
 			continue
 		}
-		for _, violation := range r.rules(share.at).Rules.Check(share.Action, rules.Scope{Root: share.at.dir, Home: r.Env.Home()}) {
-			if at := (spot{violation.Rule.ID, violation.Rule.Source, violation.Path, violation.What, violation.Line}); !seen[at] {
-				seen[at], found = true, append(found, violation)
+		for _, set := range r.rulesFor(share) {
+			for _, violation := range set.Check(share.Action, rules.Scope{Root: share.at.dir, Home: r.Env.Home()}) {
+				if at := (spot{violation.Rule.ID, violation.Rule.Source, violation.Path, violation.What, violation.Line}); !seen[at] {
+					seen[at], found = true, append(found, violation)
+				}
 			}
 		}
 	}
@@ -77,12 +106,16 @@ type spot struct {
 	line       int
 }
 
-func (r *run) ask(found []rules.Violation) {
-	can := r.Harness.Can
+func (r *run) canAsk() bool { return r.Harness.Can.Ask && !r.Event.Unattended }
+
+// ask puts a call to the user, whose yes also settles the rules that would have pushed back.
+func (r *run) ask(asks, pushbacks []rules.Violation) {
+	found := slices.Concat(asks, pushbacks)
 	switch {
-	case can.Ask && !r.Event.Unattended:
+	case r.canAsk():
+		r.noteAsked(pushbacks)
 		r.decide(harness.Ask, question(found), found)
-	case can.Defer && r.rules(r.home).Config.HeadlessAsk == config.Defer:
+	case r.Harness.Can.Defer && r.rules(r.home).Config.HeadlessAsk == config.Defer:
 		r.decide(harness.Defer, question(found), found)
 	default:
 		r.decide(harness.Deny, denialUntilAsked(found, r.Harness.Command), found)

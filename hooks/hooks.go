@@ -66,6 +66,7 @@ func (r *run) dispatch() {
 		r.guard()
 	case harness.AfterTool:
 		r.deliverWhatIsDue()
+		r.keepYes()
 		r.recordCall()
 	case harness.BeforeCompact:
 		r.beforeCompaction()

@@ -1,24 +1,20 @@
 package hooks
 
 import (
-	"errors"
 	"path/filepath"
 	"time"
 
 	"worldmodel/internal/conversation"
-	"worldmodel/internal/handover"
 	"worldmodel/internal/project"
 	"worldmodel/internal/rulebook"
 )
-
-const compileWait = 5 * time.Second
 
 // place is a project that an event touches. Outside any project it has no Root and no Store, but the user's rules hold.
 type place struct {
 	project.Project
 	dir string // the root, or the folder that stands in for one
 
-	book    *rulebook.Book
+	books   map[string]*rulebook.Book // by folder
 	working *project.Store
 }
 
@@ -66,30 +62,6 @@ func (r *run) findHome() *place {
 		return found
 	}
 	return &place{dir: r.Event.Dir}
-}
-
-// rules returns the book in force at a place.
-func (r *run) rules(at *place) *rulebook.Book {
-	if at.book != nil {
-		return at.book
-	}
-	book, err := rulebook.Shelf{
-		Project: at.Project, Env: r.Env,
-		Store: func() project.Store { return r.workingStore(at) },
-		Compile: func() ([]byte, error) {
-			output, err := r.Core.Run(compileWait, at.dir, handover.Service, handover.Compile)
-			return output.Stdout, err
-		},
-	}.Open(r.Now)
-	switch {
-	case errors.Is(err, rulebook.ErrRebuilt):
-		r.storeTrouble(errors.New("it has damaged files"))
-	case err != nil:
-		r.fault(errors.New("changed rules could not be read: " + err.Error()))
-	}
-	r.ruleProblems(book.Problems)
-	at.book = &book
-	return at.book
 }
 
 // workingStore is where compiled rules, conversations and faults go. It is "" if there is nowhere.

@@ -24,6 +24,20 @@ func denial(found []rules.Violation) string {
 		"\nFollow the rule rather than work around it. If it cannot be followed, tell the user."
 }
 
+func pushback(found []rules.Violation) string {
+	return "world-model stopped this call; none of it ran.\n" + account(found) +
+		"\nFollow the instruction rather than work around it. Only if it does not apply here, or the user asked for exactly this, repeat the call unchanged."
+}
+
+func questionOnRepeat(found []rules.Violation) string {
+	return "world-model stopped this call once, and the agent has repeated it. A yes lifts the rule for this conversation.\n" + account(found)
+}
+
+func noticeOfRepeat(rule rules.Rule, command string) string {
+	return "world-model let a call run that the agent repeated against " + terminal.Flat(rule.Source.String()+": "+rule.Message, maxPlace) +
+		" `" + command + " confirm " + rule.ID + "` makes that a firm rule; `" + command + " mute " + rule.ID + "` switches it off."
+}
+
 func question(found []rules.Violation) string {
 	return "world-model: this call needs the user's approval.\n" + account(found)
 }
@@ -51,7 +65,11 @@ func account(found []rules.Violation) string {
 				others = append(others, violation)
 			}
 		}
-		paragraph := "Rule " + rule.ID + " (" + rule.Source.String() + "): " + terminal.Flat(rule.Message, maxMessage) + placesOf(same)
+		paragraph := "Rule " + rule.ID + " (" + rule.Source.String() + "): " + terminal.Flat(rule.Message, maxMessage)
+		if rule.Note != "" {
+			paragraph += " (" + terminal.Flat(rule.Note, maxPlace) + ")"
+		}
+		paragraph += placesOf(same)
 		paragraphs, size, found = append(paragraphs, paragraph), size+len(paragraph), others
 	}
 	if more := len(ruleIDs(found)); more > 0 {

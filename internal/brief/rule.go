@@ -10,12 +10,19 @@ import (
 // maxGist bounds what is added to a rule's own words.
 const maxGist = 160
 
-// Rules returns a line for each rule, strongest first.
-func Rules(set *rules.Set) []Line {
-	lines := make([]Line, set.Len())
-	for i := range lines {
+// Rules returns a line for each rule, strongest first, unless it is in one of the families of file that are loaded anyway.
+func Rules(set *rules.Set, loaded []string) []Line {
+	lines := make([]Line, 0, set.Len())
+	for i := range set.Len() {
 		rule := set.Rule(i)
-		lines[i] = Line{ID: rule.ID, Text: rule.Message + gist(rule)}
+		line := Line{ID: rule.ID, Text: rule.Message}
+		if rule.Origin != rules.Prose || rule.IsAdvice() { // a sentence says what it forbids
+			line.Text += gist(rule)
+		}
+		isSaid := len(lines) > 0 && lines[len(lines)-1] == line // one sentence may have several parts
+		if !isSaid && !slices.ContainsFunc(rule.Families, func(family string) bool { return slices.Contains(loaded, family) }) {
+			lines = append(lines, line)
+		}
 	}
 	return lines
 }
@@ -44,6 +51,8 @@ func gist(rule rules.Rule) string {
 	}
 	add("never read", rule.ForbidRead)
 	add("keep", rule.Require)
+	add("run", rule.RunFirst)
+	add("before", rule.Before)
 	add("in", rule.Paths)
 	add("except", rule.Except)
 	// Half a list would misstate the rule.

@@ -10,14 +10,16 @@ import (
 	"worldmodel/internal/handover"
 	"worldmodel/internal/project"
 	"worldmodel/internal/rulebook"
-	"worldmodel/internal/rulefile"
+	"worldmodel/internal/ruleset"
 	"worldmodel/internal/store"
 )
 
 func newHookServiceCommand(a *app) *cobra.Command {
 	service := &cobra.Command{Use: handover.Service, Short: "Work that the hook binary hands over", Hidden: true}
 	service.AddCommand(
-		&cobra.Command{Use: handover.Compile, Args: cobra.NoArgs, RunE: func(*cobra.Command, []string) error { return a.compileRules() }},
+		&cobra.Command{Use: handover.Compile + " FOLDER", Args: cobra.ExactArgs(1), RunE: func(cmd *cobra.Command, args []string) error {
+			return a.compileRules(cmd.Context(), args[0])
+		}},
 		// A session's start waits for the first, so it gives up on a busy store almost at once.
 		newStoreService(a, handover.Sync, store.Sync, 250*time.Millisecond),
 		newStoreService(a, handover.Maintain, store.Maintain, 1500*time.Millisecond),
@@ -37,19 +39,18 @@ func newStoreService(a *app, name string, serve func(context.Context, project.St
 	}}
 }
 
-func (a *app) compileRules() error {
+func (a *app) compileRules(ctx context.Context, folder string) error {
 	dir, err := a.dir()
 	if err != nil {
 		return err
 	}
 	found, _ := project.Find(dir, a.env) // outside a project the user's own rules remain
-	loaded := rulefile.Load(found, a.env)
-	settings, settingProblems := rulefile.LoadConfig(a.env)
+	loaded := ruleset.LoadFolder(ctx, found, a.env, folder)
 	var problems []string
-	for _, problem := range append(loaded.Problems(), settingProblems...) {
+	for _, problem := range append(loaded.Problems(), loaded.SettingProblems...) {
 		problems = append(problems, problem.String())
 	}
-	if _, err := a.stdout.Write(rulebook.Encode(loaded.Rules(), settings, problems)); err != nil {
+	if _, err := a.stdout.Write(rulebook.Encode(ruleset.InForce(loaded.Rules()), loaded.Config, problems, loaded.Watched)); err != nil {
 		return fmt.Errorf("hand the rules to the hook: %w", err)
 	}
 	return nil

@@ -11,6 +11,8 @@ import (
 
 	"worldmodel/installers"
 	"worldmodel/internal/install"
+	"worldmodel/internal/ruleset"
+	"worldmodel/internal/ruleview"
 	"worldmodel/internal/sysfile"
 )
 
@@ -65,7 +67,7 @@ func newSetupCommand(a *app) *cobra.Command {
 		Short:   "Install into every coding agent that you have",
 		Example: "  world-model setup --dry-run\n  world-model setup",
 		Args:    cobra.NoArgs,
-		RunE: func(*cobra.Command, []string) error {
+		RunE: func(cmd *cobra.Command, _ []string) error {
 			m, err := a.machine()
 			if err != nil {
 				return err
@@ -73,8 +75,7 @@ func newSetupCommand(a *app) *cobra.Command {
 			if err := a.install(m, a.harnessesInUse(m), options); err != nil || options.dryRun {
 				return err
 			}
-			fmt.Fprint(a.stdout, "\nNext, add a rule and check that all is well:\n",
-				"  world-model rule add \"Use the logger.\" --forbid console.log\n  world-model doctor\n")
+			fmt.Fprint(a.stdout, "\n", ruleview.Account(ruleset.Load(cmd.Context(), m.Project, m.Env).Loaded))
 			return nil
 		},
 	}

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"bytes"
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -13,6 +14,7 @@ import (
 	"worldmodel/internal/project"
 	"worldmodel/internal/rulefile"
 	"worldmodel/internal/rules"
+	"worldmodel/internal/ruleset"
 	"worldmodel/internal/ruleview"
 	"worldmodel/internal/terminal"
 )
@@ -27,9 +29,9 @@ func toRuleJSON(r rules.Rule) ruleJSON { return ruleJSON{r, ruleview.Level(r)} }
 
 func newRuleCommand(a *app) *cobra.Command {
 	cmd := newRuleListCommand(a)
-	cmd.Use, cmd.Aliases, cmd.Short = "rule", []string{"rules"}, "Add, list, show and remove rules"
-	cmd.Long = "Rules are kept in " + project.RulesPath + ", which you commit, and in a file of your own that applies in\n" +
-		"every project. With no command, this lists them."
+	cmd.Use, cmd.Aliases, cmd.Short = "rule", []string{"rules"}, "List, add and tune rules"
+	cmd.Long = "Rules come from " + project.RulesPath + ", from AGENTS.md and its kin, and from a file of your own that applies\n" +
+		"in every project. With no command, this lists them."
 	cmd.SuggestionsMinimumDistance = 2
 	cmd.Args = func(cmd *cobra.Command, args []string) error {
 		if len(args) == 0 {
@@ -41,6 +43,7 @@ func newRuleCommand(a *app) *cobra.Command {
 		return fmt.Errorf("unknown command %q; see `%s --help`", args[0], cmd.CommandPath())
 	}
 	cmd.AddCommand(newRuleAddCommand(a), newRuleListCommand(a), newRuleShowCommand(a), newRuleRemoveCommand(a))
+	cmd.AddCommand(newStandingCommands(a)...)
 	return cmd
 }
 
@@ -51,8 +54,8 @@ func newRuleListCommand(a *app) *cobra.Command {
 		SuggestFor: []string{"ls"},
 		Short:      "List the rules that apply here",
 		Args:       cobra.NoArgs,
-		RunE: func(*cobra.Command, []string) error {
-			loaded, err := a.loadRuleFiles()
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			loaded, err := a.loadRules(cmd.Context())
 			if err != nil {
 				return err
 			}
@@ -69,16 +72,11 @@ func newRuleShowCommand(a *app) *cobra.Command {
 		Use:   "show ID",
 		Short: "Show one rule in full",
 		Args:  oneRuleID,
-		RunE: func(_ *cobra.Command, args []string) error {
-			loaded, err := a.loadRuleFiles()
+		RunE: func(cmd *cobra.Command, args []string) error {
+			found, problems, err := a.rulesWithID(cmd.Context(), args[0])
 			if err != nil {
-				return err
-			}
-			found := slices.DeleteFunc(loaded.Rules(), func(r rules.Rule) bool { return r.ID != args[0] })
-			problems := slices.DeleteFunc(loaded.Problems(), func(p rulefile.Problem) bool { return p.Rule != "" && p.Rule != args[0] })
-			if len(found) == 0 {
 				a.printRuleProblems(problems)
-				return fmt.Errorf("no rule has the id %q; `world-model rule list` shows the ids", args[0])
+				return err
 			}
 			return a.printRules(ruleview.Show, found, problems, asJSON)
 		},
@@ -131,11 +129,13 @@ func bindRuleFlags(cmd *cobra.Command, r *rules.Rule) {
 	flags.StringArrayVar(&r.ForbidWrite, "forbid-write", nil, "forbid changing files that match this `glob`")
 	flags.StringArrayVar(&r.ForbidRead, "forbid-read", nil, "forbid reading files that match this `glob`")
 	flags.StringArrayVar(&r.Require, "require", nil, "require this `text` in the files of --paths")
+	flags.StringArrayVar(&r.Before, "before", nil, "forbid this `command` until --run-first has succeeded since the last edit")
+	flags.StringArrayVar(&r.RunFirst, "run-first", nil, "the `command` that --before waits for")
 	flags.StringArrayVar(&r.Paths, "paths", nil, "apply only to files that match this `glob`")
 	flags.StringArrayVar(&r.Except, "except", nil, "do not apply to files that match this `glob`")
 	flags.StringVar(&r.In, "in", "", "`where` to look: code (default), or anywhere, which adds comments and strings")
 	flags.StringVar(&r.Only, "only", "", "forbid the write only for this `kind` of file: existing or new")
-	flags.StringVar((*string)(&r.Enforce), "enforce", "", "the `level`: block (default), ask or warn")
+	flags.StringVar((*string)(&r.Enforce), "enforce", "", "the `level`: block (default), ask, pushback or warn")
 }
 
 func (a *app) addRule(rule rules.Rule, user, asJSON bool) error {
@@ -166,14 +166,16 @@ func newRuleRemoveCommand(a *app) *cobra.Command {
 		SuggestFor: []string{"rm", "delete"},
 		Short:      "Remove a rule, and keep the rest of its file as it is",
 		Args:       oneRuleID,
-		RunE:       func(_ *cobra.Command, args []string) error { return a.removeRule(args[0], user, asJSON) },
+		RunE: func(cmd *cobra.Command, args []string) error {
+			return a.removeRule(cmd.Context(), args[0], user, asJSON)
+		},
 	}
 	cmd.Flags().BoolVar(&user, "user", false, "remove it from your own rules")
 	addJSONFlag(cmd, &asJSON)
 	return cmd
 }
 
-func (a *app) removeRule(id string, user, asJSON bool) error {
+func (a *app) removeRule(ctx context.Context, id string, user, asJSON bool) error {
 	place, err := a.rulesPlace(user)
 	if err != nil {
 		return err
@@ -184,6 +186,9 @@ func (a *app) removeRule(id string, user, asJSON bool) error {
 	case errors.Is(err, rulefile.ErrNoRule) && usersOwn:
 		return fmt.Errorf("%w; it is one of your own rules, so add --user to remove it from every project", err)
 	case errors.Is(err, rulefile.ErrNoRule):
+		if elsewhere, _, _ := a.rulesWithID(ctx, id); len(elsewhere) > 0 && !user {
+			return fmt.Errorf("%w; it is at %s, so edit that file, or run `world-model rule mute %s`", err, elsewhere[0].Source, id)
+		}
 		return fmt.Errorf("%w; `world-model rule list` shows the ids", err)
 	case err != nil:
 		return err
@@ -215,14 +220,25 @@ func (a *app) rulesPlace(user bool) (rulefile.Place, error) {
 	return rulefile.OfProject(found), nil
 }
 
-// loadRuleFiles reads only the user's rules outside a project.
-func (a *app) loadRuleFiles() (rulefile.Loaded, error) {
+// loadRules reads only the user's rules outside a project.
+func (a *app) loadRules(ctx context.Context) (ruleset.Loaded, error) {
 	dir, err := a.dir()
 	if err != nil {
-		return rulefile.Loaded{}, err
+		return ruleset.Loaded{}, err
 	}
 	found, _ := project.Find(dir, a.env)
-	return rulefile.Load(found, a.env), nil
+	return ruleset.Load(ctx, found, a.env), nil
+}
+
+// rulesWithID returns at least one rule or an error, and the problems that may bear on it.
+func (a *app) rulesWithID(ctx context.Context, id string) ([]rules.Rule, []rulefile.Problem, error) {
+	loaded, err := a.loadRules(ctx)
+	found := slices.DeleteFunc(loaded.Rules(), func(r rules.Rule) bool { return r.ID != id })
+	problems := slices.DeleteFunc(loaded.Problems(), func(p rulefile.Problem) bool { return p.Rule != "" && p.Rule != id })
+	if err == nil && len(found) == 0 {
+		err = fmt.Errorf("no rule has the id %q; `world-model rule list` shows the ids", id)
+	}
+	return found, problems, err
 }
 
 func (a *app) printRules(asText func(io.Writer, []rules.Rule) error, all []rules.Rule, problems []rulefile.Problem, asJSON bool) error {

@@ -21,6 +21,12 @@ type MarkKind string
 // The kinds of mark. A reader skips one that it does not know.
 const (
 	Allowed MarkKind = "allowed" // the user lifted the rule whose id is the subject
+	// PushedBack is a call that was denied once: what it does, and then its id and those of the rules.
+	PushedBack MarkKind = "pushed"
+	// GaveWay is a repeated call that ran, since nobody could be asked.
+	GaveWay MarkKind = "gave"
+	// Asked is a repeated call that was put to the user: its id, and then those of the rules.
+	Asked MarkKind = "asked"
 )
 
 // Mark is one thing that happened in a conversation and bears on later verdicts. Tool events read and add marks,

@@ -10,8 +10,8 @@ import (
 	"worldmodel/internal/journal"
 )
 
-// twinWindow is how far apart two hooks that fire for one event can run.
-const twinWindow = 5 * time.Second
+// TwinWindow is how far apart two hooks that fire for one event can run.
+const TwinWindow = 5 * time.Second
 
 // State belongs to one model context: a conversation's main thread, or one of its subagents.
 // Losing it costs no more than a repeated brief or notice.
@@ -48,7 +48,7 @@ const (
 // Arrive notes that a hook entry fired with a payload.
 func (s *State) Arrive(payload, entry string, now time.Time) Arrival {
 	switch {
-	case s.Last.Payload != payload || now.Sub(s.Last.At).Abs() > twinWindow:
+	case s.Last.Payload != payload || now.Sub(s.Last.At).Abs() > TwinWindow:
 		s.Last = Occasion{Payload: payload, At: now, Entries: []string{entry}}
 		return First
 	case slices.Contains(s.Last.Entries, entry):

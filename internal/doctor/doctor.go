@@ -9,8 +9,9 @@ import (
 
 	"worldmodel/internal/handover"
 	"worldmodel/internal/install"
-	"worldmodel/internal/project"
 	"worldmodel/internal/rulefile"
+	"worldmodel/internal/ruleset"
+	"worldmodel/internal/ruleview"
 	"worldmodel/internal/version"
 )
 
@@ -19,7 +20,7 @@ func Examine(ctx context.Context, machine *install.Machine, now time.Time) Repor
 	programs := checkPrograms(ctx)
 	storeChecks, lastCalls := checkStore(ctx, machine.Project.Store)
 	return newReport(
-		programs, checkProject(machine), checkRules(machine.Project, machine.Env), storeChecks,
+		programs, checkProject(machine), checkRules(ruleset.Load(ctx, machine.Project, machine.Env)), storeChecks,
 		checkHookFaults(machine.Project, machine.Env, now), checkHarnesses(machine, lastCalls, now),
 	)
 }
@@ -58,7 +59,7 @@ func checkProject(machine *install.Machine) []Check {
 	return checks
 }
 
-func checkRules(found project.Project, env project.Env) []Check {
+func checkRules(loaded ruleset.Loaded) []Check {
 	const area = "rules"
 	var checks []Check
 	addProblems := func(problems []rulefile.Problem) {
@@ -66,16 +67,15 @@ func checkRules(found project.Project, env project.Env) []Check {
 			checks = append(checks, Check{area, Fault, problem.String(), ""})
 		}
 	}
-	for _, file := range rulefile.Load(found, env).Files {
+	for _, file := range loaded.Files {
 		if file.Exists {
-			checks = append(checks, Check{area, OK, fmt.Sprintf("%d in force from %s", len(file.Rules), file.Shown), ""})
+			checks = append(checks, Check{area, OK, fmt.Sprintf("%d in force from %s", len(ruleview.Whole(ruleset.InForce(file.Rules))), file.Shown), ""})
 		}
 		addProblems(file.Problems)
 	}
 	if len(checks) == 0 {
 		checks = append(checks, Check{area, Note, "none yet", "Add one: world-model rule add \"Use the logger.\" --forbid console.log"})
 	}
-	_, problems := rulefile.LoadConfig(env)
-	addProblems(problems)
+	addProblems(loaded.SettingProblems)
 	return checks
 }

@@ -10,6 +10,7 @@ type Harness struct {
 	Command string // how a user starts our command
 	Hooks   []Registration
 	Can     Abilities
+	Loads   []string // the families of instruction file that it gives the model by itself
 
 	// Prefixes are the first words that address a prompt to us. A harness that runs our command itself has none.
 	Prefixes []string

@@ -23,6 +23,8 @@ const (
 	CurrentByText = "mt/" // hash, number
 	CurrentByKey  = "mk/" // hash, number
 
+	Standing = "s/" // a rule's id
+
 	Operation = "l/"  // number
 	Change    = "lc/" // the operation's number, number
 

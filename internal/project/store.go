@@ -40,6 +40,12 @@ func (s Store) Spool() string { return s.join("spool") }
 // MemorySnapshot is the file from which hooks brief memories.
 func (s Store) MemorySnapshot() string { return s.join("memory.snapshot") }
 
+// Standings is the file from which hooks learn which rules are confirmed or muted.
+func (s Store) Standings() string { return s.join("standings.snapshot") }
+
+// Breaches is the file in which hooks count the calls that broke a rule which only warns.
+func (s Store) Breaches() string { return s.join("breaches") }
+
 // Rules is the folder of compiled rules, and of the last good copy of each rules file.
 func (s Store) Rules() string { return s.join("rules") }
 

@@ -12,6 +12,8 @@ import (
 
 	"worldmodel/internal/project"
 	"worldmodel/internal/rulefile"
+	"worldmodel/internal/ruleset"
+	"worldmodel/internal/ruleview"
 	"worldmodel/internal/store"
 	"worldmodel/internal/terminal"
 )
@@ -38,17 +40,16 @@ type RuleFile struct {
 
 // GatherStatus fails only if the store cannot be read, and even then returns the rest.
 func GatherStatus(ctx context.Context, p project.Project, env project.Env) (Status, error) {
-	loaded := rulefile.Load(p, env)
-	_, settingProblems := rulefile.LoadConfig(env)
+	loaded := ruleset.Load(ctx, p, env)
 	_, notPaused := os.Lstat(p.Store.Paused())
 	status := Status{
 		Project: p.Root, Store: string(p.Store), Paused: notPaused == nil, Disabled: env.Disabled(),
-		Rules: len(loaded.Rules()), RuleFiles: []RuleFile{},
-		Problems: append(append([]rulefile.Problem{}, loaded.Problems()...), settingProblems...),
+		Rules: len(ruleview.Whole(ruleset.InForce(loaded.Rules()))), RuleFiles: []RuleFile{},
+		Problems: append(append([]rulefile.Problem{}, loaded.Problems()...), loaded.SettingProblems...),
 	}
 	for _, file := range loaded.Files {
 		if file.Exists {
-			status.RuleFiles = append(status.RuleFiles, RuleFile{file.Path, len(file.Rules), file.Shown})
+			status.RuleFiles = append(status.RuleFiles, RuleFile{file.Path, len(ruleview.Whole(ruleset.InForce(file.Rules))), file.Shown})
 		}
 	}
 	err := store.Read(ctx, p.Store, func(r *store.Reader) error {

@@ -5,6 +5,7 @@ package rulebook
 import (
 	"encoding/binary"
 	"errors"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -13,40 +14,59 @@ import (
 )
 
 // layoutVersion changes with the fields of Encode.
-const layoutVersion = 1
+const layoutVersion = 2
+
+// Whether a watched path was there when it was read.
+const (
+	present = "+"
+	absent  = "-"
+)
 
 var errOtherVersion = errors.New("world-model and world-model-hook are of different versions; install both again")
 
-// Book is all that a hook needs from a worktree's rule files and the user's settings.
+// Book is all that a hook needs from one folder's rules and the user's settings.
 type Book struct {
 	Rules    *rules.Set
 	Config   config.Config
 	Problems []string // in those files, each with its place
 	Version  string   // differs whenever the files may
+
+	watched string // paths, each after present or absent, with zero bytes between them
 }
 
-// Encode compiles a book.
-func Encode(all []rules.Rule, settings config.Config, problems []string) []byte {
+// Encode compiles a book, which holds until the rules files, the settings or one of the watched paths change.
+func Encode(all []rules.Rule, settings config.Config, problems []string, watched map[string]bool) []byte {
+	var paths []string
+	for path, there := range watched {
+		paths = append(paths, map[bool]string{true: present, false: absent}[there]+path)
+	}
+	slices.Sort(paths)
 	var data []byte
-	for _, field := range []string{format(), strconv.Itoa(settings.BriefTokens), settings.HeadlessAsk, strings.Join(problems, "\x00")} {
+	for _, field := range []string{
+		format(), strconv.Itoa(settings.BriefTokens), strconv.Itoa(settings.EscalateAfter), settings.HeadlessAsk,
+		strings.Join(problems, "\x00"), strings.Join(paths, "\x00"),
+	} {
 		data = appendField(data, []byte(field))
 	}
 	return append(data, rules.Compile(all)...)
 }
 
-func decode(data []byte) (Book, error) {
-	var fields [4][]byte
-	for i := range fields {
-		fields[i], data = cutField(data)
+func decode(data []byte) (book Book, err error) {
+	next := func() string {
+		var field []byte
+		field, data = cutField(data)
+		return string(field)
 	}
-	tokens, err := strconv.Atoi(string(fields[1]))
-	if err != nil || string(fields[0]) != format() {
+	if next() != format() {
 		return Book{}, errOtherVersion
 	}
-	book := Book{Config: config.Config{BriefTokens: tokens, HeadlessAsk: string(fields[2])}}
-	if len(fields[3]) > 0 {
-		book.Problems = strings.Split(string(fields[3]), "\x00")
+	book.Config.BriefTokens, _ = strconv.Atoi(next()) // data that is cut short fails to load below
+	book.Config.EscalateAfter, _ = strconv.Atoi(next())
+	book.Config.HeadlessAsk = next()
+	if problems := next(); problems != "" {
+		book.Problems = strings.Split(problems, "\x00")
 	}
+	book.watched = next()
 	book.Rules, err = rules.Load(data)
 	return book, err
 }

@@ -150,5 +150,5 @@ func (d document) problems() []Problem {
 	for _, e := range d.entries {
 		all = append(all, e.problems()...)
 	}
-	return inOrder(all)
+	return InOrder(all)
 }

@@ -114,7 +114,7 @@ func (p Place) edit(change func(text string, doc document) (string, []*entry, er
 		return err
 	}
 	defer unlock()
-	data, err := read(p.path)
+	data, err := Read(p.path)
 	if errors.Is(err, fs.ErrNotExist) {
 		data = []byte(newFileHeader)
 	} else if err != nil {
@@ -124,7 +124,7 @@ func (p Place) edit(change func(text string, doc document) (string, []*entry, er
 	doc := parse(text, p.shown)
 	switch {
 	case len(doc.syntax) > 0:
-		return fmt.Errorf("%s does not parse, and was left alone\n%s", p.shown, inOrder(doc.syntax)[0])
+		return fmt.Errorf("%s does not parse, and was left alone\n%s", p.shown, InOrder(doc.syntax)[0])
 	case !bytes.Equal(enc.encode(text), data):
 		return fmt.Errorf("%s is damaged UTF-16, and was left alone; save it as UTF-8", p.shown)
 	case len(doc.entries) == 0 && p.leavesProject():

@@ -47,6 +47,11 @@ func newEntry(b *block, text string, values map[string]any, shown string) *entry
 		name := keyName(text, t)
 		e.lines[name], e.lines[knownAs(name, keyNames)] = t.line, t.line
 	}
+	e.read(values)
+	return e
+}
+
+func (e *entry) read(values map[string]any) {
 	keys, seen := keysOf(&e.rule), map[string]bool{}
 	remark := ""
 	for _, written := range slices.Sorted(maps.Keys(values)) {
@@ -71,7 +76,6 @@ func newEntry(b *block, text string, values map[string]any, shown string) *entry
 	}
 	e.settleMessage(remark)
 	e.validate()
-	return e
 }
 
 func (e *entry) reject(k key, problem string) {

@@ -51,7 +51,7 @@ func (l lastGood) keep(data []byte, doc document) {
 		l.drop()
 		return
 	}
-	if old, err := read(l.path); err == nil && bytes.Equal(old, data) {
+	if old, err := Read(l.path); err == nil && bytes.Equal(old, data) {
 		return
 	}
 	if l.store != "" && l.store.Create() != nil {
@@ -70,7 +70,7 @@ func (l lastGood) drop() {
 }
 
 func (l lastGood) rulesMissingFrom(doc document, shown string) []rules.Rule {
-	data, err := read(l.path)
+	data, err := Read(l.path)
 	if err != nil {
 		return nil
 	}

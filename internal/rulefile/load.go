@@ -90,7 +90,7 @@ func OfUser(env project.Env) (Place, error) {
 
 func (p Place) load() File {
 	file := File{Path: p.path, Shown: p.shown}
-	data, err := read(p.path)
+	data, err := Read(p.path)
 	if errors.Is(err, fs.ErrNotExist) {
 		p.lastGood.drop()
 		return file
@@ -111,8 +111,8 @@ func (p Place) load() File {
 	return file
 }
 
-// read returns fs.ErrNotExist, or an error with a cause and a fix that reads well after the file's name.
-func read(path string) ([]byte, error) {
+// Read returns a file of rules or settings, or fs.ErrNotExist, or an error with a cause and a fix that reads well after the file's name.
+func Read(path string) ([]byte, error) {
 	data, err := sysfile.Read(path, maxFileSize)
 	switch {
 	case err == nil:

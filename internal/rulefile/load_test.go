@@ -146,7 +146,7 @@ func TestAFaultyRuleNeverBlocksMoreThanItsAuthorMeant(t *testing.T) {
 		{`exclude = "a"`, "advice", "5: did you mean except?"},
 		{`branches = "main"`, "advice", "5: upgrade world-model"},
 		{"[rule.when]\nbranch = 'main'", "advice", `1: unknown key "when"`},
-		{`enforce = "pushback"`, "advice", `5: use "block", "ask" or "warn"`},
+		{`enforce = "nudge"`, "advice", `5: use "block", "ask", "pushback" or "warn"`},
 		{`enforce = false`, "advice", "5: not one string"},
 		{`only = "old"`, "advice", `5: use "existing" or "new"`},
 		{`paths = ["a", 1]`, "advice", "5: paths is not text"},

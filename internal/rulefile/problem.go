@@ -29,8 +29,8 @@ func (p Problem) String() string {
 	return fmt.Sprintf("%s:%d: %s", p.File, p.Line, p.Text)
 }
 
-// inOrder sorts problems by line, and counts those past the limit in a last one.
-func inOrder(problems []Problem) []Problem {
+// InOrder sorts problems by line, and counts those past the limit in a last one.
+func InOrder(problems []Problem) []Problem {
 	slices.SortStableFunc(problems, func(a, b Problem) int { return a.Line - b.Line })
 	if len(problems) <= maxProblems {
 		return problems

@@ -31,7 +31,9 @@ func (w *world) schema(name string) (*jsonschema.Schema, *jsonschema.Resolved) {
 func sameKeys[T any](w *world, published *jsonschema.Schema, known []string) {
 	inferred, err := jsonschema.For[T](nil)
 	w.must(err)
-	delete(inferred.Properties, "source")
+	for _, unwritten := range []string{"source", "origin", "note"} {
+		delete(inferred.Properties, unwritten)
+	}
 	delete(published.Properties, "$schema")
 	want := slices.Sorted(maps.Keys(inferred.Properties))
 	if got := slices.Sorted(maps.Keys(published.Properties)); !slices.Equal(got, want) || !slices.Equal(slices.Sorted(slices.Values(known)), want) {

@@ -11,12 +11,12 @@ import (
 	"worldmodel/internal/project"
 )
 
-var settingNames = []string{"brief_tokens", "headless_ask"}
+var settingNames = []string{"brief_tokens", "escalate_after", "headless_ask"}
 
 // LoadConfig reads the user's settings. One that is at fault keeps its default, and leaves the others alone.
 func LoadConfig(env project.Env) (config.Config, []Problem) {
 	settings, path := config.Default(), env.UserConfigFile()
-	data, err := read(path)
+	data, err := Read(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return settings, nil
 	}
@@ -36,7 +36,7 @@ func LoadConfig(env project.Env) (config.Config, []Problem) {
 			problems = append(problems, *problem)
 		}
 	}
-	return settings, inOrder(problems)
+	return settings, InOrder(problems)
 }
 
 // apply stores one setting, or says what is wrong with it.
@@ -61,12 +61,9 @@ func apply(settings *config.Config, b *block, value any, seen map[string]bool) (
 	text := strings.TrimSpace(fmt.Sprint(value))
 	switch name {
 	case "brief_tokens":
-		tokens, err := strconv.Atoi(text)
-		if err != nil || tokens < config.MinBriefTokens || tokens > config.MaxBriefTokens {
-			return fmt.Sprintf("brief_tokens cannot be %s, so it stays %d; use a whole number from %d to %d",
-				quoted(text), settings.BriefTokens, config.MinBriefTokens, config.MaxBriefTokens)
-		}
-		settings.BriefTokens = tokens
+		return setNumber(&settings.BriefTokens, name, text, config.MinBriefTokens, config.MaxBriefTokens)
+	case "escalate_after":
+		return setNumber(&settings.EscalateAfter, name, text, 0, config.MaxEscalateAfter)
 	case "headless_ask":
 		choices := []string{config.Deny, config.Defer}
 		if knownAs(text, choices) == "" {
@@ -74,5 +71,14 @@ func apply(settings *config.Config, b *block, value any, seen map[string]bool) (
 		}
 		settings.HeadlessAsk = knownAs(text, choices)
 	}
+	return ""
+}
+
+func setNumber(setting *int, name, text string, least, most int) (problem string) {
+	number, err := strconv.Atoi(text)
+	if err != nil || number < least || number > most {
+		return fmt.Sprintf("%s cannot be %s, so it stays %d; use a whole number from %d to %d", name, quoted(text), *setting, least, most)
+	}
+	*setting = number
 	return ""
 }

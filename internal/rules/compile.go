@@ -14,7 +14,7 @@ const (
 	minFilterSize     = 512
 )
 
-// Compile turns valid rules into the form that Load reads: block, ask, warn and then advice, each in the order given.
+// Compile turns valid rules into the form that Load reads: by level and then advice, each in the order given.
 func Compile(rules []Rule) []byte {
 	rules = slices.Clone(rules)
 	slices.SortStableFunc(rules, func(a, b Rule) int { return a.rank() - b.rank() })
@@ -36,7 +36,7 @@ func Compile(rules []Rule) []byte {
 }
 
 func (r Rule) rank() int {
-	levels := []Level{Block, Ask, Warn}
+	levels := Levels()
 	if r.IsAdvice() {
 		return len(levels)
 	}

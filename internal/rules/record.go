@@ -10,14 +10,14 @@ import (
 
 const firstList = 16 // the field number of lists()[0]
 
-func (r *Rule) texts() [5]*string {
-	return [...]*string{&r.ID, &r.Message, (*string)(&r.Enforce), &r.In, &r.Only}
+func (r *Rule) texts() [7]*string {
+	return [...]*string{&r.ID, &r.Message, (*string)(&r.Enforce), &r.In, &r.Only, (*string)(&r.Origin), &r.Note}
 }
 
-func (r *Rule) lists() [12]*[]string {
+func (r *Rule) lists() [15]*[]string {
 	return [...]*[]string{
 		&r.Forbid, &r.ForbidRegex, &r.ForbidImport, &r.ForbidCommand, &r.ForbidWrite, &r.ForbidRead, &r.Require,
-		&r.Paths, &r.Except, &r.Containing, &r.Bad, &r.Good,
+		&r.Paths, &r.Except, &r.Containing, &r.Bad, &r.Good, &r.Before, &r.RunFirst, &r.Families,
 	}
 }
 

@@ -8,9 +8,23 @@ type Level string
 
 // The levels, strongest first.
 const (
-	Block Level = "block"
-	Ask   Level = "ask"
-	Warn  Level = "warn"
+	Block    Level = "block"
+	Ask      Level = "ask"
+	Pushback Level = "pushback"
+	Warn     Level = "warn"
+	Muted    Level = "muted" // set by the user's command, never in a file
+)
+
+// Levels returns those that a rule can be written with, strongest first.
+func Levels() []Level { return []Level{Block, Ask, Pushback, Warn} }
+
+// Origin says how a rule came to be.
+type Origin string
+
+// The origins. Any but Written is an inference, which may be wrong.
+const (
+	Written Origin = "" // with its keys, in TOML or in Markdown
+	Prose   Origin = "prose"
 )
 
 // Rule is one rule as its author wrote it. docs/rules.md explains each key.
@@ -26,6 +40,8 @@ type Rule struct {
 	ForbidWrite   []string `json:"forbid_write,omitempty"`
 	ForbidRead    []string `json:"forbid_read,omitempty"`
 	Require       []string `json:"require,omitempty"`
+	Before        []string `json:"before,omitempty"`
+	RunFirst      []string `json:"run_first,omitempty"`
 
 	Paths      []string `json:"paths,omitempty"`
 	Except     []string `json:"except,omitempty"`
@@ -37,6 +53,10 @@ type Rule struct {
 	Good []string `json:"good,omitempty"`
 
 	Source Source `json:"source"`
+	Origin Origin `json:"origin,omitempty"`
+	Note   string `json:"note,omitempty"` // why it has the level that it has, or why it is only advice
+	// Families names the kinds of instruction file that hold it, so that a harness that loads one is not told it again.
+	Families []string `json:"-"`
 }
 
 // Source is where a rule is written.
@@ -58,7 +78,7 @@ func (r Rule) Level() Level {
 // IsAdvice reports whether nothing can break the rule, so that it is only briefed.
 func (r Rule) IsAdvice() bool {
 	return len(r.Forbid)+len(r.ForbidRegex)+len(r.ForbidImport)+len(r.ForbidCommand)+
-		len(r.ForbidWrite)+len(r.ForbidRead)+len(r.Require) == 0
+		len(r.ForbidWrite)+len(r.ForbidRead)+len(r.Require)+len(r.Before) == 0
 }
 
 // Violation is one place where an action breaks a rule.

@@ -60,8 +60,8 @@ func (r Rule) validateWords() *KeyError {
 
 func (r Rule) validateChoices() *KeyError {
 	switch {
-	case !slices.Contains([]Level{Block, Ask, Warn}, r.Level()):
-		return &KeyError{"enforce", fmt.Sprintf(`%q is not a level; use "block", "ask" or "warn"`, r.Enforce)}
+	case !slices.Contains(Levels(), r.Level()):
+		return &KeyError{"enforce", fmt.Sprintf(`%q is not a level; use "block", "ask", "pushback" or "warn"`, r.Enforce)}
 	case !slices.Contains([]string{"", "code", "anywhere"}, r.In):
 		return &KeyError{"in", fmt.Sprintf(`%q is not a choice; use "code" or "anywhere"`, r.In)}
 	case !slices.Contains([]string{"", "existing", "new"}, r.Only):
@@ -70,6 +70,10 @@ func (r Rule) validateChoices() *KeyError {
 		return &KeyError{"only", "narrows forbid_write, which the rule lacks; add that key or remove this one"}
 	case len(r.Containing) > 0 && len(r.ForbidCommand) == 0:
 		return &KeyError{"containing", "narrows forbid_command, which the rule lacks; add that key, or use forbid for text in files"}
+	case len(r.Before) > 0 && len(r.RunFirst) == 0:
+		return &KeyError{"before", `needs run_first, the command that must succeed first, as in run_first = "make test"`}
+	case len(r.RunFirst) > 0 && len(r.Before) == 0:
+		return &KeyError{"run_first", `needs before, the command that waits for it, as in before = "git commit"`}
 	case onlyNegations(r.ForbidWrite):
 		return &KeyError{"forbid_write", `has only globs with "!"; put a glob for what is forbidden first, such as "**"`}
 	case onlyNegations(r.ForbidRead):
@@ -95,6 +99,8 @@ func (r Rule) validateLists() *KeyError {
 		{"forbid_write", r.ForbidWrite, validateGlob},
 		{"forbid_read", r.ForbidRead, validateGlob},
 		{"require", r.Require, nil},
+		{"before", r.Before, validateCommand},
+		{"run_first", r.RunFirst, validateCommand},
 		{"paths", r.Paths, validateGlob},
 		{"except", r.Except, validateGlob},
 		{"containing", r.Containing, nil},

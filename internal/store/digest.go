@@ -1,6 +1,7 @@
 package store
 
 import (
+	"errors"
 	"fmt"
 	"os"
 
@@ -15,8 +16,10 @@ const (
 	longSpool = 1 << 20
 )
 
-// publish writes the digest unless the one that hooks read is of this generation.
-func (w *Writer) publish() error {
+func (w *Writer) publish() error { return errors.Join(w.publishDigest(), w.publishStandings()) }
+
+// publishDigest does nothing if the one that hooks read is of this generation.
+func (w *Writer) publishDigest() error {
 	tally, err := w.memoryTally()
 	if err != nil || isPublished(w.dir, tally) {
 		return err

@@ -16,13 +16,14 @@ type Operation struct {
 	Number uint64    `json:"number"`
 	At     time.Time `json:"at"`
 	Who    string    `json:"who"`    // "cli", "mcp" or a harness
-	Action string    `json:"action"` // "remember", "forget" or "import"
+	Action string    `json:"action"` // the command, such as "remember"
 }
 
-// Change is what an operation did to one memory.
+// Change is what an operation did to one memory, or to one rule.
 type Change struct {
-	Before *memory.Memory `json:"before"` // nil for a new memory
-	After  *memory.Memory `json:"after"`
+	Before *memory.Memory  `json:"before"` // nil for a new memory
+	After  *memory.Memory  `json:"after"`
+	Rule   *StandingChange `json:"rule,omitempty"`
 }
 
 // memoryTally is committed with every change, so that nothing has to be counted.
@@ -80,12 +81,8 @@ func (w *Writer) edit(operation *Operation, change func(*edit) error) error {
 
 // put stores after in place of before, which is nil for a new memory.
 func (e *edit) put(before *memory.Row, after memory.Memory) (err error) {
-	if e.operation.Number == 0 {
-		e.tally.Operations++
-		e.operation.Number = e.tally.Operations
-		if err := setJSON(e.tx, keys.Operation+keys.Number(e.operation.Number), e.operation); err != nil {
-			return err
-		}
+	if err := e.enter(); err != nil {
+		return err
 	}
 	row, old, oldRecord := memory.Row{Memory: after}, (*memory.Memory)(nil), []byte("null")
 	if before == nil {
@@ -109,7 +106,21 @@ func (e *edit) put(before *memory.Row, after memory.Memory) (err error) {
 	e.tally.Changes++
 	e.writes += memory.WritesPerPut + 1
 	e.bytes += len(record) + len(change) + keyBytesPerPut
-	return e.tx.Set(keys.Change+keys.Number(e.operation.Number)+keys.Number(e.tally.Changes), change)
+	return e.tx.Set(e.changeKey(), change)
+}
+
+// enter puts the operation into the ledger, unless it is there.
+func (e *edit) enter() error {
+	if e.operation.Number != 0 {
+		return nil
+	}
+	e.tally.Operations++
+	e.operation.Number = e.tally.Operations
+	return setJSON(e.tx, keys.Operation+keys.Number(e.operation.Number), e.operation)
+}
+
+func (e *edit) changeKey() string {
+	return keys.Change + keys.Number(e.operation.Number) + keys.Number(e.tally.Changes)
 }
 
 const keyBytesPerPut = memory.MaxID + 128

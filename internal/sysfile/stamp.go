@@ -10,24 +10,28 @@ import (
 const (
 	fineStep   = 20 * time.Millisecond
 	coarseStep = 2 * time.Second
+	// A time further ahead than a process runs is from a wrong clock, and not from a write that was made meanwhile.
+	longestRun = 10 * time.Second
 )
 
 // Stamp tells whether any of some files has changed, without reading them.
 type Stamp struct {
 	Bytes     []byte
-	Found     bool // one of the files exists
-	Unsettled bool // one was written just now, so a further write might leave Bytes the same
+	Unsettled bool // one was written just before now, or since, so a further write might leave Bytes the same
 }
 
-// Add takes the file at path into the stamp.
-func (s *Stamp) Add(path string, now time.Time) {
+// Add takes the file at path into the stamp, and reports whether there is one.
+func (s *Stamp) Add(path string, now time.Time) bool {
+	if path == "" {
+		return false
+	}
 	info, err := os.Stat(path)
 	if err != nil {
 		s.Bytes = append(s.Bytes, 0)
-		return
+		return false
 	}
 	changed := changeTime(info)
-	s.Found, s.Bytes = true, append(s.Bytes, 1)
+	s.Bytes = append(s.Bytes, 1)
 	for _, number := range [...]int64{info.Size(), info.ModTime().UnixNano(), changed.UnixNano(), int64(identity(info))} {
 		s.Bytes = binary.AppendVarint(s.Bytes, number)
 	}
@@ -35,7 +39,8 @@ func (s *Stamp) Add(path string, now time.Time) {
 	if changed.Nanosecond() == 0 {
 		step = coarseStep
 	}
-	if now.Sub(changed).Abs() < step {
+	if age := now.Sub(changed); age < step && age > -longestRun {
 		s.Unsettled = true
 	}
+	return true
 }

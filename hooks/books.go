@@ -1,0 +1,76 @@
+package hooks
+
+import (
+	"errors"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"worldmodel/internal/handover"
+	"worldmodel/internal/project"
+	"worldmodel/internal/rulebook"
+	"worldmodel/internal/rules"
+)
+
+const (
+	compileWait = 5 * time.Second
+	// maxFolders bounds the folders in which one event looks for instruction files.
+	maxFolders = 500
+)
+
+// rules returns the book of a place's root.
+func (r *run) rules(at *place) *rulebook.Book { return r.book(at, "") }
+
+// rulesFor returns the rules of the root, and of each folder with instruction files that holds something in the share.
+func (r *run) rulesFor(s *share) []*rules.Set {
+	sets := []*rules.Set{r.rules(s.at).Rules}
+	seen := map[string]bool{}
+	visit := func(dir string) {
+		way, inside := strings.CutPrefix(dir, s.at.Root+string(filepath.Separator))
+		for ; inside && s.at.Root != "" && way != "." && !seen[way] && len(seen) < maxFolders; way = filepath.Dir(way) {
+			seen[way] = true
+			if set := r.book(s.at, filepath.ToSlash(way)).Rules; set.Len() > 0 {
+				sets = append(sets, set)
+			}
+		}
+	}
+	for _, change := range s.Changes {
+		if change.Tree {
+			visit(change.Path)
+		}
+		visit(filepath.Dir(change.Path))
+	}
+	for _, read := range s.Reads {
+		visit(filepath.Dir(read))
+	}
+	for _, command := range s.Commands {
+		visit(command.Dir)
+	}
+	return sets
+}
+
+func (r *run) book(at *place, folder string) *rulebook.Book {
+	if book := at.books[folder]; book != nil {
+		return book
+	}
+	book, err := rulebook.Shelf{
+		Project: at.Project, Folder: folder, Env: r.Env,
+		Store: func() project.Store { return r.workingStore(at) },
+		Compile: func() ([]byte, error) {
+			output, err := r.Core.Run(compileWait, at.dir, handover.Service, handover.Compile, "--", folder)
+			return output.Stdout, err
+		},
+	}.Open(r.Now)
+	switch {
+	case errors.Is(err, rulebook.ErrRebuilt):
+		r.storeTrouble(errors.New("it has damaged files"))
+	case err != nil:
+		r.fault(errors.New("changed rules could not be read: " + err.Error()))
+	}
+	r.ruleProblems(book.Problems)
+	if at.books == nil {
+		at.books = map[string]*rulebook.Book{}
+	}
+	at.books[folder] = &book
+	return &book
+}

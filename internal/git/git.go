@@ -1,0 +1,35 @@
+// Package git runs the user's git, for what its files alone do not tell.
+package git
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"strings"
+	"time"
+)
+
+// Command returns a git command that takes no optional lock, so that it never gets in the way of the user's own,
+// and that fetches nothing in a partial clone.
+func Command(ctx context.Context, dir string, args ...string) *exec.Cmd {
+	cmd := exec.CommandContext(ctx, "git", args...)
+	cmd.Dir, cmd.WaitDelay = dir, 100*time.Millisecond
+	cmd.Env = append(os.Environ(), "GIT_OPTIONAL_LOCKS=0", "GIT_NO_LAZY_FETCH=1", "GIT_TERMINAL_PROMPT=0")
+	return cmd
+}
+
+// Output runs a command and returns what it printed. The error is the context's, or has git's own first line.
+func Output(ctx context.Context, dir string, args ...string) ([]byte, error) {
+	output, err := Command(ctx, dir, args...).Output()
+	if err != nil && ctx.Err() != nil {
+		return nil, ctx.Err()
+	}
+	if failed, ok := errors.AsType[*exec.ExitError](err); ok && len(failed.Stderr) > 0 {
+		first, _, _ := bytes.Cut(bytes.TrimSpace(failed.Stderr), []byte("\n"))
+		return output, fmt.Errorf("git: %s", strings.TrimPrefix(string(first), "fatal: "))
+	}
+	return output, err
+}

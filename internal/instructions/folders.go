@@ -1,0 +1,80 @@
+package instructions
+
+import (
+	"context"
+	"io/fs"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"worldmodel/internal/git"
+	"worldmodel/internal/project"
+)
+
+// maxWalked bounds the search of a project that git cannot list.
+const maxWalked = 100_000
+
+// Folders returns the root, as "", and then each folder with instruction files after those above it.
+func Folders(ctx context.Context, p project.Project) []string {
+	folders := map[string]bool{"": true}
+	for _, file := range candidates(ctx, p) {
+		for _, name := range project.InstructionNames("nested") {
+			folder, rest, found := strings.Cut("/"+file, "/"+name)
+			if found && (rest == "" || strings.HasSuffix(name, "/")) && !isForeign(folder) {
+				folders[strings.TrimPrefix(folder, "/")] = true
+			}
+		}
+	}
+	return slices.Sorted(maps.Keys(folders))
+}
+
+// Governs reports whether the instruction files in a folder are the project's own, as Folders would.
+func Governs(ctx context.Context, p project.Project, folder string) bool {
+	if isForeign(folder) {
+		return false
+	}
+	if p.CommonDir == "" {
+		return true
+	}
+	ignored, _ := git.Output(ctx, p.Root, "check-ignore", "--", "./"+folder) // it fails for a folder that is not ignored
+	return len(ignored) == 0
+}
+
+// isForeign reports whether a folder holds other people's code, whose instructions are for their own contributors.
+func isForeign(folder string) bool {
+	return slices.ContainsFunc(strings.Split(folder, "/"), func(name string) bool {
+		return slices.Contains([]string{".git", "node_modules", "site-packages"}, name)
+	})
+}
+
+// candidates returns files from the root, among which are all the instruction files.
+func candidates(ctx context.Context, p project.Project) (files []string) {
+	if p.CommonDir != "" {
+		var specs []string
+		for _, name := range project.InstructionNames("nested") {
+			if strings.HasSuffix(name, "/") {
+				name += "**"
+			}
+			specs = append(specs, ":(glob)**/"+name)
+		}
+		// The second listing is of files that are ignored themselves, but not by way of their folder.
+		listed, err := git.Output(ctx, p.Root, append([]string{"ls-files", "-z", "--cached", "--others", "--exclude-standard", "--"}, specs...)...)
+		ignored, _ := git.Output(ctx, p.Root, append([]string{"ls-files", "-z", "--others", "--ignored", "--directory", "--exclude-standard", "--"}, specs...)...)
+		if err == nil {
+			return strings.Split(string(listed)+string(ignored), "\x00")
+		}
+	}
+	_ = filepath.WalkDir(p.Root, func(path string, entry fs.DirEntry, err error) error { // what cannot be read is skipped
+		switch {
+		case len(files) >= maxWalked:
+			return filepath.SkipAll
+		case err == nil && entry.IsDir() && isForeign(entry.Name()):
+			return filepath.SkipDir
+		}
+		name, _ := filepath.Rel(p.Root, path)
+		files = append(files, filepath.ToSlash(name))
+		return nil
+	})
+	return files
+}

@@ -1,0 +1,86 @@
+// Package ruleset gathers the rules in force from all of their sources, each at the level that it has now.
+package ruleset
+
+import (
+	"context"
+	"slices"
+
+	"worldmodel/internal/config"
+	"worldmodel/internal/instructions"
+	"worldmodel/internal/project"
+	"worldmodel/internal/rulefile"
+	"worldmodel/internal/rules"
+	"worldmodel/internal/standing"
+	"worldmodel/internal/sysfile"
+)
+
+// Loaded is rules files, then instruction files. Its rules include those that are muted.
+type Loaded struct {
+	rulefile.Loaded
+	Config          config.Config
+	SettingProblems []rulefile.Problem
+	Watched         map[string]bool // what it depends on besides the rules files and the settings, and whether each was there
+}
+
+// InForce returns the rules that are not muted.
+func InForce(all []rules.Rule) []rules.Rule {
+	return slices.DeleteFunc(slices.Clone(all), func(r rules.Rule) bool { return r.Enforce == rules.Muted })
+}
+
+// Load reads all of a project's rules, and the user's. With a p.Root of "" it reads only the user's.
+func Load(ctx context.Context, p project.Project, env project.Env) Loaded {
+	loaded := Loaded{Loaded: rulefile.Load(p, env), Watched: map[string]bool{}}
+	if p.Root != "" {
+		reader := instructions.NewReader(p.Root)
+		for _, folder := range instructions.Folders(ctx, p) {
+			loaded.Files = append(loaded.Files, reader.Folder(folder)...)
+		}
+	}
+	loaded.settle(p, env)
+	breaches := standing.ReadBreaches(p.Store)
+	loaded.adjust(func(r rules.Rule) rules.Rule { return breaches.Apply(r, loaded.Config.EscalateAfter, "") })
+	return loaded
+}
+
+// LoadFolder reads the part that a hook keeps for one folder, given from the root with slashes: the rules of its
+// instruction files and, for the root, those of the rules files. The hook counts breaches itself.
+func LoadFolder(ctx context.Context, p project.Project, env project.Env, folder string) Loaded {
+	loaded := Loaded{Watched: map[string]bool{}}
+	if folder == "" {
+		loaded.Loaded = rulefile.Load(p, env)
+	}
+	if p.Root != "" && (folder == "" || instructions.Governs(ctx, p, folder)) {
+		reader := instructions.NewReader(p.Root)
+		if folder != "" {
+			reader.Folder("")
+		}
+		for i := range len(folder) {
+			if folder[i] == '/' {
+				reader.Folder(folder[:i])
+			}
+		}
+		loaded.Files = append(loaded.Files, reader.Folder(folder)...)
+		loaded.Watched = reader.Watched()
+	}
+	loaded.settle(p, env)
+	return loaded
+}
+
+// settle gives each rule its level.
+func (l *Loaded) settle(p project.Project, env project.Env) {
+	l.Config, l.SettingProblems = rulefile.LoadConfig(env)
+	if p.Store == "" {
+		return
+	}
+	l.Watched[p.Store.Standings()] = sysfile.Exists(p.Store.Standings())
+	standings, _ := standing.Read(p.Store) // the store publishes a damaged file anew when a conversation starts
+	l.adjust(standings.Apply)
+}
+
+func (l *Loaded) adjust(change func(rules.Rule) rules.Rule) {
+	for _, file := range l.Files {
+		for i, r := range file.Rules {
+			file.Rules[i] = change(r)
+		}
+	}
+}

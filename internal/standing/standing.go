@@ -1,0 +1,64 @@
+// Package standing holds what moves a rule from the level that it was written with: the user's word, and its record.
+package standing
+
+import (
+	"encoding/json"
+	"errors"
+	"io/fs"
+	"maps"
+
+	"worldmodel/internal/project"
+	"worldmodel/internal/rules"
+	"worldmodel/kv/snapshot"
+)
+
+// Standing is the user's word on a rule.
+type Standing string
+
+// The standings.
+const (
+	AsWritten Standing = ""
+	Confirmed Standing = "confirmed"
+	Muted     Standing = "muted"
+)
+
+// ByID has the standing of each rule that is not as written.
+type ByID map[string]Standing
+
+// Read returns the standings that the store last published, which are none if it never has.
+func Read(store project.Store) (ByID, error) {
+	all := ByID{}
+	if store == "" {
+		return all, nil
+	}
+	data, err := snapshot.Read(store.Standings())
+	if errors.Is(err, fs.ErrNotExist) {
+		return all, nil
+	} else if err != nil {
+		return all, err
+	}
+	return all, json.Unmarshal(data, &all)
+}
+
+// Publish leaves the file alone if it is up to date, since hooks compile their rules anew when it changes.
+func (all ByID) Publish(store project.Store) error {
+	if published, err := Read(store); err == nil && maps.Equal(published, all) {
+		return nil
+	}
+	data, err := json.Marshal(all)
+	if err != nil {
+		return err
+	}
+	return snapshot.Write(store.Standings(), data)
+}
+
+// Apply returns the rule at the level that the user has given it.
+func (all ByID) Apply(r rules.Rule) rules.Rule {
+	switch standing := all[r.ID]; {
+	case standing == Muted:
+		r.Enforce, r.Note = rules.Muted, "`world-model rule reset "+r.ID+"` switches it back on"
+	case standing == Confirmed && !r.IsAdvice():
+		r.Enforce, r.Note = rules.Block, "confirmed by the user"
+	}
+	return r
+}

@@ -1,0 +1,59 @@
+package store
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	"worldmodel/internal/keys"
+	"worldmodel/internal/standing"
+	"worldmodel/kv"
+)
+
+// StandingChange is what an operation did to a rule.
+type StandingChange struct {
+	ID     string            `json:"id"`
+	Before standing.Standing `json:"before"`
+	After  standing.Standing `json:"after"`
+}
+
+// SetStanding records the user's word on a rule. Action is the command that gave it.
+func (w *Writer) SetStanding(id string, after standing.Standing, action, who string) error {
+	return w.edit(w.begin(action, who), func(e *edit) error {
+		before, err := e.Get(keys.Standing + id)
+		if err != nil && !errors.Is(err, kv.ErrNotFound) {
+			return err
+		}
+		if standing.Standing(before) == after {
+			return nil
+		}
+		if after == standing.AsWritten {
+			err = e.tx.Delete(keys.Standing + id)
+		} else {
+			err = e.tx.Set(keys.Standing+id, []byte(after))
+		}
+		if err := errors.Join(err, e.enter()); err != nil {
+			return err
+		}
+		e.tally.Changes++
+		e.writes += 2
+		return setJSON(e.tx, e.changeKey(), Change{Rule: &StandingChange{id, standing.Standing(before), after}})
+	})
+}
+
+func (w *Writer) publishStandings() error {
+	all := standing.ByID{}
+	err := w.view(func(tx kv.Reader) error {
+		return tx.Scan(kv.Range{Prefix: keys.Standing}, func(key string, value []byte) (bool, error) {
+			all[strings.TrimPrefix(key, keys.Standing)] = standing.Standing(value)
+			return true, nil
+		})
+	})
+	if err != nil {
+		return err
+	}
+	if err := all.Publish(w.dir); err != nil {
+		return fmt.Errorf("the store is up to date, but hooks cannot see which rules are muted or confirmed: %w", err)
+	}
+	return nil
+}
