@@ -67,6 +67,9 @@ func (r *run) noteAsked(found []rules.Violation) {
 
 // keepYes lifts the rules over which the user was asked about a call, now that it has run.
 func (r *run) keepYes() {
+	if !r.canAsk() || r.isIdleOutsideProjects() {
+		return
+	}
 	file := r.conversation("")
 	for mark := range file.Marks().Of(conversation.Asked) {
 		if mark.Subject != r.occurrence() {

@@ -66,6 +66,7 @@ func TestTheConfigSchemaFollowsTheGoType(t *testing.T) {
 	tokens, ask := schema.Properties["brief_tokens"], schema.Properties["headless_ask"]
 	var defaults config.Config
 	w.must(json.Unmarshal(tokens.Default, &defaults.BriefTokens))
+	w.must(json.Unmarshal(schema.Properties["escalate_after"].Default, &defaults.EscalateAfter))
 	w.must(json.Unmarshal(ask.Default, &defaults.HeadlessAsk))
 	if defaults != config.Default() || *tokens.Minimum != config.MinBriefTokens || *tokens.Maximum != config.MaxBriefTokens ||
 		!reflect.DeepEqual(ask.Enum, []any{config.Deny, config.Defer}) {

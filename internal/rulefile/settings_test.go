@@ -13,7 +13,7 @@ func TestSettingsAreReadHoweverTheyAreSaved(t *testing.T) {
 	for name, text := range savedForms("# Café\nBrief-Tokens = 1_500\nheadless_ask = 'Defer'\n") {
 		w := newWorld(t)
 		w.write(project.Env(w.env).UserConfigFile(), text)
-		if got, problems := LoadConfig(w.env); got != (config.Config{BriefTokens: 1500, HeadlessAsk: config.Defer}) || len(problems) > 0 {
+		if got, problems := LoadConfig(w.env); got != (config.Config{BriefTokens: 1500, EscalateAfter: 5, HeadlessAsk: config.Defer}) || len(problems) > 0 {
 			t.Errorf("%s: got %+v, %q", name, got, problems)
 		}
 	}
@@ -42,7 +42,7 @@ func TestABadSettingKeepsItsDefaultAndSparesTheOthers(t *testing.T) {
 		w.write(project.Env(w.env).UserConfigFile(), "headless_ask = 'defer'\n"+line)
 		got, problems := LoadConfig(w.env)
 		said := fmt.Sprint(problems)
-		if got != (config.Config{BriefTokens: 2000, HeadlessAsk: config.Defer}) || !strings.Contains(said, want) ||
+		if got != (config.Config{BriefTokens: 2000, EscalateAfter: 5, HeadlessAsk: config.Defer}) || !strings.Contains(said, want) ||
 			!strings.HasPrefix(said, "[~/.config/world-model/config.toml:2: ") {
 			t.Errorf("%s: got %+v, %s", line, got, said)
 		}
