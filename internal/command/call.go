@@ -23,6 +23,9 @@ func NewCall(c action.Command, home string) *Call {
 	if program, ok := strings.CutSuffix(call.readings[0].program, "-compose"); ok {
 		call.readings = append(call.readings, readLine(slices.Concat([]string{program, "compose"}, c.Args[1:])))
 	}
+	if len(c.Args) > 3 && call.readings[0].path == "yarn workspace" {
+		call.readings = append(call.readings, readLine(slices.Concat(c.Args[:1], c.Args[3:])))
+	}
 	return call
 }
 

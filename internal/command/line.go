@@ -79,6 +79,10 @@ func (l *line) enter(path string) {
 }
 
 func (l *line) addOperand(word string) {
+	if l.inGroup && l.afterOpen && word != "" && (!isLetter(word[0]) || strings.ContainsAny(word, "/=")) { // no subcommand looks so
+		l.options[len(l.options)-1].value, l.afterOpen = word, false
+		return
+	}
 	if l.inGroup {
 		l.addSubcommand(word)
 		return

@@ -76,7 +76,7 @@ func sameValue(want, got string) bool {
 
 func (p Pattern) matchesOperands(c *Call, l *line) bool {
 	wanted, got, subcommands := p.operands, l.operands, p.subcommands
-	if p.style&optionalRun != 0 && !isRun(wanted) && isRun(got) {
+	if p.style&optionalRun != 0 && !isRun(wanted) && isRun(got) && mayBeScript(wanted) {
 		got = got[1:]
 	} else if p.style&optionalRun != 0 && isRun(wanted) && len(wanted) > 1 && !isRun(got) {
 		wanted, subcommands = wanted[1:], subcommands-1
@@ -99,6 +99,11 @@ func (p Pattern) matchesOperands(c *Call, l *line) bool {
 }
 
 func isRun(operands []operand) bool { return len(operands) > 0 && operands[0].text == "run" }
+
+// mayBeScript tells `yarn test`, which is `yarn run test`, from `yarn add`, which is not `yarn run add`.
+func mayBeScript(operands []operand) bool {
+	return len(operands) > 0 && !source.Listed("add install remove update upgrade link publish", operands[0].text)
+}
 
 func (c *Call) hasOperand(want operand, got []operand, l *line) bool {
 	if slices.ContainsFunc(got, func(o operand) bool { return c.isOperand(want.text, o, l.style) }) {

@@ -82,7 +82,7 @@ var programs = [...]knowledge{
 
 	{
 		name: "npm", style: subcommands | packages, groups: "run cache config audit pkg dist-tag owner token",
-		options: packageOptions + "-C,--prefix= -w,--workspace= -f,--force -S,--save -y,--yes -ws,--workspaces --loglevel= --cache= --userconfig= --omit= --location= --access=",
+		options: packageOptions + "-C,--prefix= -w,--workspace= -f,--force -S,--save -y,--yes -ws,--workspaces --loglevel= --cache= --userconfig= --omit= --location= --otp= --access=",
 		aliases: "i,add,in,ins,inst,insta,instal,isnt,isnta,isntal,isntall,install clean-install,ic,install-clean,isntall-clean,ci " +
 			"un,unlink,remove,rm,r,uninstall up,upgrade,udpate,update run-script,rum,urn,run x,exec ln,link c,config " +
 			"info,show,v,view list,ls create,innit,init t,tst,test,run+test start,run+start stop,run+stop restart,run+restart",

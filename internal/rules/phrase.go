@@ -13,8 +13,10 @@ const (
 	operators = "== != <= >= => -> && || ?? ++ -- :: .. := += -= **"
 
 	// builtins are names that mean something else as a member: model.eval() is not eval().
-	builtins = "print println eval exec open input compile exit panic recover alert confirm prompt fetch require assert " +
-		"puts any var enum const let delete with new debugger"
+	builtins = "print println eval exec open input compile exit panic recover alert confirm prompt fetch require assert puts any " + keywords
+
+	// keywords also mean something else as a key: { enum: [] } declares none.
+	keywords = "var enum const let delete with new debugger"
 
 	// globals are the objects whose members are the builtins themselves.
 	globals = "window globalThis global builtins child_process Kernel"
@@ -76,7 +78,7 @@ func (p phrase) find(d *document, s sight) []match {
 		case d.Class(start) == source.CloseQuote:
 			return !p.anyQuote
 		}
-		return s.sees(d, start, end) && !p.isMember(d, start) && p.keepsSpaceInStrings(d, start)
+		return s.sees(d, start, end) && !p.isMember(d, start) && !p.isKey(d, end) && p.keepsSpaceInStrings(d, start)
 	})
 }
 
@@ -174,6 +176,11 @@ func (p phrase) isMember(d *document, start int) bool {
 	name := owner[source.WordStart(owner, len(owner)):]
 	isNumber := name != "" && strings.Trim(name, "0123456789") == ""
 	return !isNumber && !source.Listed(globals, name)
+}
+
+// isKey reports whether a keyword that ends at an offset is the name of a property.
+func (p phrase) isKey(d *document, end int) bool {
+	return len(p.tokens) == 1 && strings.HasPrefix(d.Text[end:], ":") && d.Language.IsProgram() && source.Listed(keywords, p.tokens[0].text)
 }
 
 // keepsSpaceInStrings tells split(" ") from split(""), in a match that starts at an offset.

@@ -60,7 +60,7 @@ func (l *lexer) run(at int) {
 	case yaml:
 		l.yaml(at)
 	case program:
-		if at == 0 && strings.HasPrefix(l.text, "#!/") {
+		if at == 0 && (l.starts(0, "#!/") || l.starts(0, "#! /")) {
 			at = l.span(0, span{open: "#!", form: comment})
 		}
 		if l.has(phpTags) && strings.Contains(l.text, "<?") {
