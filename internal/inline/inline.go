@@ -141,24 +141,32 @@ func (e *evaluator) step() value {
 	switch {
 	case e.accept("as") && e.token.kind == wordToken:
 		e.vars[e.advance().text] = v
-	case first.kind != wordToken:
-	case e.tokens > start+1 && e.accept("=", "+="): // to an element or an attribute
-		delete(e.vars, first.text)
+	case first.kind == wordToken:
+		return e.assignment(first.text, v, e.tokens == start+1)
+	}
+	return v
+}
+
+// assignment reads whatever gives a value to the expression v, which starts with name or is that alone.
+func (e *evaluator) assignment(name string, v value, alone bool) value {
+	switch {
+	case !alone && e.accept("=", "+="): // to an element or an attribute
+		delete(e.vars, name)
 		e.handOver(e.whole())
 	case e.language == JavaScript && e.nesting > 0 && e.accept(":"):
 		v = e.whole()
-		v.keyword = first.text
+		v.keyword = name
 	case e.accept("="):
 		v = e.whole()
 		if e.nesting > 0 && e.language == Python {
-			v.keyword = first.text
+			v.keyword = name
 		} else {
-			e.vars[first.text] = v
+			e.vars[name] = v
 		}
 	case e.accept("+="):
-		e.vars[first.text] = e.join(v, e.whole())
+		e.vars[name] = e.join(v, e.whole())
 	case e.at("=>") || e.at(",") && e.nesting == 0:
-		delete(e.vars, first.text)
+		delete(e.vars, name)
 	}
 	return v
 }

@@ -9,7 +9,6 @@ import (
 )
 
 func (e *evaluator) textMethod(s, name string, args arguments) value {
-	old, with := args.text(0), args.text(1)
 	switch {
 	case name == "toString" || name == "encode" || name == "decode":
 		return text(s)
@@ -21,7 +20,15 @@ func (e *evaluator) textMethod(s, name string, args arguments) value {
 		return text(strings.TrimLeftFunc(s, unicode.IsSpace))
 	case len(args) == 0 && listed(name, "rstrip", "trimEnd"):
 		return text(strings.TrimRightFunc(s, unicode.IsSpace))
-	case name != "replace" && name != "replaceAll" || old == "" || !overlay.Known(old) || !overlay.Known(s):
+	case listed(name, "replace", "replaceAll"):
+		return e.replace(s, name, args)
+	}
+	return value{}
+}
+
+func (e *evaluator) replace(s, name string, args arguments) value {
+	old, with := args.text(0), args.text(1)
+	if old == "" || !overlay.Known(old) || !overlay.Known(s) {
 		return value{}
 	}
 	count := strings.Count(s, old)

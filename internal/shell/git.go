@@ -45,6 +45,15 @@ func (r *runner) git(args []string) status {
 		}
 	case "grep":
 		return r.grep(slices.Concat([]string{"git-grep"}, sub[1:]))
+	default:
+		return r.gitRuns(o)
+	}
+	return r.opaque()
+}
+
+// gitRuns covers the subcommands that start a program.
+func (r *runner) gitRuns(o options) status {
+	switch sub := o.operands; o.operand(0) {
 	case "submodule":
 		if o := leadingOptions(sub, ""); o.operand(0) == "foreach" {
 			r.dir = "" // that of each submodule
@@ -56,7 +65,7 @@ func (r *runner) git(args []string) status {
 		}
 	case "rebase":
 		for _, script := range parseOptions(sub, "x exec").values("x exec") {
-			r.childShell(script, args[:1])
+			r.childShell(script, []string{unknown})
 		}
 	}
 	return r.opaque()

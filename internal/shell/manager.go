@@ -12,10 +12,10 @@ const runnerOptions = "p C F w n package dir cwd prefix filter workspace registr
 
 // packageRunner covers the package managers, as far as they start a program by its name.
 func (r *runner) packageRunner(args []string) status {
-	if args[0] == "pnpm" && len(args) > 1 && args[1] == "-w" { // for the others, -w takes a value
+	switch strings.Join(args[:min(2, len(args))], " ") {
+	case "pnpm -w": // for the others, -w takes a value
 		args = slices.Concat([]string{"pnpm", "--workspace="}, args[2:])
-	}
-	if args[0] == "bun" && len(args) > 1 && listed("-e --eval -p --print", args[1]) {
+	case "bun -e", "bun --eval", "bun -p", "bun --print":
 		return r.interpreter(args)
 	}
 	o := leadingOptions(args, runnerOptions+" c call")
