@@ -20,7 +20,7 @@ func (c *checker) checkWrites(r *Rule, within reach) {
 			if r.narrowsTo(change.Existed) {
 				c.report(r, change.Path, 0, c.verb(change)+" `"+c.shown(change.Path)+"`")
 			}
-		case change.Tree:
+		case change.Tree && (change.Deleted || change.From != ""): // unknown files may all be other ones
 			c.checkTree(r, change, forbidden, covered)
 		}
 	}

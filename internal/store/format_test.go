@@ -10,6 +10,7 @@ import (
 
 	"worldmodel/internal/journal"
 	"worldmodel/internal/keys"
+	"worldmodel/internal/standing"
 )
 
 func TestANewerFormatIsRefused(t *testing.T) {
@@ -41,11 +42,14 @@ func TestAStoreOfFormat1OpensWhole(t *testing.T) {
 		t.Errorf("after a write it has %s, and a store made from its export %s", w.export(), other.export())
 	}
 	w.expectDigest("dev.port: The dev server listens on port 8080", "Orders ship from Leeds (src/ship.go)")
+	if standings, err := standing.Read(w.dir); err != nil || standings["no-npm"] != standing.Muted {
+		t.Errorf("standings are %v, %v", standings, err)
+	}
 	status, verdicts := w.status(), ask(w, func(r *Reader) ([]journal.Event, error) { return r.Verdicts(9) })
 	operations := ask(w, func(r *Reader) ([]Operation, error) { return r.Operations(math.MaxInt) })
 	changes := ask(w, func(r *Reader) ([]Change, error) { return r.Changes(3, 9) })
 	got := fmt.Sprintln(status.Events, status.Skipped, len(status.LastCalls), verdicts[0].Rules, w.audit(""), len(operations), len(changes))
-	if want := "3 0 2 [no-npm] [2m69f2sc5rms delivered] 5 2\n"; got != want {
+	if want := "3 0 2 [no-npm] [d7yp3mthps4j delivered] 6 2\n"; got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
 	if !w.remember("", "orders ship from leeds").Known || len(w.remember("dev.port", "9090").Superseded) != 1 || w.forget("leeds").Already {
