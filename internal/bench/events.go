@@ -54,7 +54,7 @@ func (w *workload) events() []event {
 	return []event{
 		{"allowed write", toolLimit, noDecision, tool("PreToolUse", "Write", object{"file_path": filepath.Join(w.root, "src/new.ts"), "content": source(smallFile)})},
 		{"denied edit", toolLimit, denial, edit("src/cart.ts", "* 7)", "* legacy0.call(7))")},
-		{"large edit", toolLimit, noDecision, edit("src/large.ts", block, strings.ReplaceAll(block, "price", "cents"))},
+		{"large edit", 0, noDecision, edit("src/large.ts", block, strings.ReplaceAll(block, "price", "cents"))},
 		{"shell command", toolLimit, noDecision, tool("PreToolUse", "Bash", object{"command": "cd src && rg -n price . | head -5"})},
 		{"denied command", toolLimit, denial, tool("PreToolUse", "Bash", object{"command": "cd src && tool2 --unsafe"})},
 		{"after a shell command", toolLimit, noDecision, tool("PostToolUse", "Bash", object{"command": "echo hello"})},

@@ -21,7 +21,7 @@ func newHookServiceCommand(a *app) *cobra.Command {
 			return a.compileRules(cmd.Context(), args[0])
 		}},
 		// A session's start waits for the first, so it gives up on a busy store almost at once.
-		newStoreService(a, handover.Sync, store.Sync, 250*time.Millisecond),
+		newStoreService(a, handover.Sync, store.Mend, 250*time.Millisecond),
 		newStoreService(a, handover.Maintain, store.Maintain, 1500*time.Millisecond),
 	)
 	return service

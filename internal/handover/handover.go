@@ -21,8 +21,8 @@ const Service = "hook-service"
 // What Service can do.
 const (
 	Compile  = "compile"  // print the project's rulebook
-	Sync     = "sync"     // drain the spool and publish the snapshot
-	Maintain = "maintain" // the same, and tidy the store
+	Sync     = "sync"     // publish the snapshots if they are behind
+	Maintain = "maintain" // the same, and drain the spool and tidy the store
 )
 
 // ErrTooSlow marks a child that was stopped at its deadline.

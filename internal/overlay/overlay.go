@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"unsafe"
 
 	"worldmodel/internal/action"
 	"worldmodel/internal/sysfile"
@@ -206,7 +207,7 @@ func (f *Files) diskText(path string) string {
 	if err != nil || !f.Spend(len(data)) || bytes.IndexByte(data, 0) >= 0 {
 		return action.Unknown
 	}
-	return string(data)
+	return unsafe.String(unsafe.SliceData(data), len(data)) // nothing else has data, and a copy of a large file doubles its cost
 }
 
 func (f *Files) diskNames(dir string) []string {

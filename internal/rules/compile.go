@@ -10,7 +10,7 @@ import (
 )
 
 const (
-	filterBytesPerKey = 4 // one lookup in 32 passes the filter in vain
+	filterBytesPerKey = 16 // one lookup in 128 passes the filter in vain
 	minFilterSize     = 512
 )
 

@@ -40,9 +40,15 @@ func Read(store project.Store) (ByID, error) {
 	return all, json.Unmarshal(data, &all)
 }
 
+// IsPublished reports whether these are the standings that hooks see.
+func (all ByID) IsPublished(store project.Store) bool {
+	published, err := Read(store)
+	return err == nil && maps.Equal(published, all)
+}
+
 // Publish leaves the file alone if it is up to date, since hooks compile their rules anew when it changes.
 func (all ByID) Publish(store project.Store) error {
-	if published, err := Read(store); err == nil && maps.Equal(published, all) {
+	if all.IsPublished(store) {
 		return nil
 	}
 	data, err := json.Marshal(all)

@@ -3,6 +3,7 @@ package store
 import (
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 
 	"worldmodel/internal/brief"
@@ -45,7 +46,12 @@ func isPublished(dir project.Store, tally memoryTally) bool {
 
 // isBehind reports whether a writer has work to do that should not wait for the next change.
 func (r *Reader) isBehind() bool {
-	if tally, err := r.memoryTally(); err == nil && tally.Generation > 0 && !isPublished(r.dir, tally) {
+	// With no memories the digest may be missing, but a damaged one is mended.
+	_, unread := brief.ReadDigest(r.dir)
+	if tally, err := r.memoryTally(); err == nil && (tally.Generation > 0 || !errors.Is(unread, fs.ErrNotExist)) && !isPublished(r.dir, tally) {
+		return true
+	}
+	if all, err := r.standings(); err == nil && !all.IsPublished(r.dir) {
 		return true
 	}
 	var size int64

@@ -41,14 +41,19 @@ func (w *Writer) SetStanding(id string, after standing.Standing, action, who str
 	})
 }
 
-func (w *Writer) publishStandings() error {
+func (r *Reader) standings() (standing.ByID, error) {
 	all := standing.ByID{}
-	err := w.view(func(tx kv.Reader) error {
+	err := r.view(func(tx kv.Reader) error {
 		return tx.Scan(kv.Range{Prefix: keys.Standing}, func(key string, value []byte) (bool, error) {
 			all[strings.TrimPrefix(key, keys.Standing)] = standing.Standing(value)
 			return true, nil
 		})
 	})
+	return all, err
+}
+
+func (w *Writer) publishStandings() error {
+	all, err := w.standings()
 	if err != nil {
 		return err
 	}

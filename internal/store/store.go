@@ -51,6 +51,19 @@ func Sync(ctx context.Context, dir project.Store) error {
 	return write(ctx, dir, func(ctx context.Context, w *Writer) error { return w.drain(ctx) })
 }
 
+// Mend is Sync if hooks' files are behind or the spool is long. Otherwise it only reads, which costs far less.
+func Mend(ctx context.Context, dir project.Store) error {
+	behind := false
+	err := read(ctx, dir, func(r *Reader, _ *badgerkv.DB) error {
+		behind = r.isBehind()
+		return nil
+	})
+	if err != nil || !behind {
+		return err
+	}
+	return Sync(ctx, dir)
+}
+
 // Maintain is Sync followed by Writer.Maintain.
 func Maintain(ctx context.Context, dir project.Store) error {
 	return write(ctx, dir, func(ctx context.Context, w *Writer) error { return errors.Join(w.drain(ctx), w.Maintain()) })
