@@ -14,6 +14,8 @@ import (
 const (
 	syncWait     = 1500 * time.Millisecond
 	maintainWait = 4 * time.Second
+	// Codex gives the hook at a conversation's end three seconds.
+	lastWait = 2500 * time.Millisecond
 	// Each drain leaves a table in the store, so a turn's few events wait for more.
 	worthDraining = 32 << 10
 )
@@ -31,15 +33,15 @@ func (r *run) tidy() {
 	if r.isIdleOutsideProjects() {
 		return
 	}
-	least := int64(worthDraining)
+	least, wait := int64(worthDraining), maintainWait
 	if r.Event.Kind == harness.End {
-		least = 1
+		least, wait = 1, lastWait
 		if store := r.workingStore(r.home); store != "" {
 			conversation.Prune(store, r.Now)
 		}
 	}
 	if r.home.Store != "" && folderSize(r.home.Store.Spool()) >= least {
-		r.serve(handover.Maintain, maintainWait)
+		r.serve(handover.Maintain, wait)
 	}
 }
 

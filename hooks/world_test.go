@@ -5,6 +5,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -70,7 +71,7 @@ func (w *world) at(root string) *world {
 
 func (w *world) with(variables ...string) *world {
 	changed := *w
-	changed.environ = append(variables, w.environ...)
+	changed.environ = slices.Concat(variables, w.environ)
 	return &changed
 }
 

@@ -33,7 +33,7 @@ func gist(rule rules.Rule) string {
 	add := func(lead string, patterns []string) {
 		unsaid := func(pattern string) bool { return !strings.Contains(rule.Message, pattern) }
 		if slices.ContainsFunc(patterns, unsaid) {
-			parts = append(parts, lead+" "+strings.Join(patterns, ", "))
+			parts = append(parts, lead+" `"+strings.Join(patterns, "`, `")+"`")
 		}
 	}
 	add("no", rule.Forbid)

@@ -11,62 +11,73 @@ import (
 	"worldmodel/internal/terminal"
 )
 
-// read maps World Model MCP's keys onto ours, and hands the rest to the reader of rules files.
+// read hands a declared rule to the reader of rules files.
 func (d declaration) read(shown string) (rule rules.Rule, ok bool, problems []rulefile.Problem) {
-	own := rulefile.Declaration{Source: rules.Source{File: shown, Line: d.line}, Values: map[string]any{}, Lines: map[string]int{}}
-	var name, title, severity string
+	source := rules.Source{File: shown, Line: d.line}
+	name := cmp.Or(d.text("rule", "rule_name", "id"), d.text("name"))
+	if name == "" {
+		return rule, false, []rulefile.Problem{{File: shown, Line: d.line, Text: "this rule has no name, so it is ignored; add a line such as `rule: no-raw-sql`"}}
+	}
+	own := rulefile.Declaration{
+		Source: source, Lines: map[string]int{},
+		Values: map[string]any{"id": slug(name), "message": cmp.Or(d.text("description", "desc", "message"), name)},
+	}
 	for _, f := range d.fields {
-		key, values := f.key, []string(nil)
-		switch key {
-		case "rule", "rule_name", "id":
-			name = f.text()
-		case "name":
-			title = f.text()
-		case "severity":
-			severity = f.text()
-		case "description", "desc", "message":
-			own.Values["message"] = f.text()
-		case "file_pattern", "files", "glob":
-			key = "paths"
-			for _, pattern := range f.values(true) {
-				values = append(values, fromFnmatch(pattern))
-			}
-		case "type", "constraint_type":
-		default: // unknown keys are ignored, but a slip of one of ours may have been meant to narrow the rule
-			if meant := rulefile.KeyMeant(key); meant != "" {
-				values = f.values(meant != "forbid_regex")
-			}
-		}
+		key, values := f.asOurs()
 		for _, value := range values {
 			list, _ := own.Values[key].([]any)
 			own.Values[key], own.Lines[key] = append(list, value), f.line
 		}
 	}
-	if name = cmp.Or(name, title); name == "" {
-		return rule, false, []rulefile.Problem{{File: shown, Line: d.line, Text: "this rule has no name, so it is ignored; add a line such as `rule: no-raw-sql`"}}
-	}
-	own.Values["id"] = slug(name)
-	if message, _ := own.Values["message"].(string); message == "" {
-		own.Values["message"] = name
-	}
-	rule, ok, problems = own.Read()
-	if rule.IsAdvice() && len(problems) == 0 {
+	if rule, ok, problems = own.Read(); rule.IsAdvice() && len(problems) == 0 {
 		rule = withBuiltInMatch(rule)
 	}
-	switch level := rules.Level(strings.ToLower(severity)); {
-	case rule.Enforce != "" || rule.IsAdvice():
-	case level == "error":
-		rule.Enforce = rules.Block
-	case slices.Contains(rules.Levels(), level):
-		rule.Enforce = level
-	default:
-		rule.Enforce = rules.Warn
-		if level != "" && level != "warning" && level != "info" {
+	if rule.Enforce == "" && !rule.IsAdvice() {
+		var known bool
+		if rule.Enforce, known = levelOf(d.text("severity")); !known {
 			problems = append(problems, rulefile.Problem{File: shown, Line: d.line, Rule: rule.ID,
-				Text: `severity cannot be "` + terminal.Clip(severity, 40) + `", so the rule only warns; use "error" or "warning"`})
+				Text: `severity cannot be "` + terminal.Clip(d.text("severity"), 40) + `", so the rule only warns; use "error" or "warning"`})
 		}
 	}
 	return rule, ok, problems
+}
+
+// text returns the value of the last field that has one of the keys.
+func (d declaration) text(keys ...string) string {
+	for _, f := range slices.Backward(d.fields) {
+		if slices.Contains(keys, f.key) {
+			return f.text()
+		}
+	}
+	return ""
+}
+
+// asOurs returns the key and values that a field has in a rules file. An unknown key has none, as in World Model MCP,
+// unless it is a slip of one of ours: that may have been meant to narrow the rule.
+func (f field) asOurs() (key string, values []string) {
+	switch f.key {
+	case "rule", "rule_name", "id", "name", "severity", "description", "desc", "message", "type", "constraint_type":
+	case "file_pattern", "files", "glob":
+		for _, pattern := range f.values(true) {
+			values = append(values, fromFnmatch(pattern))
+		}
+		return "paths", values
+	default:
+		if meant := rulefile.KeyMeant(f.key); meant != "" {
+			values = f.values(meant != "forbid_regex")
+		}
+	}
+	return f.key, values
+}
+
+func levelOf(severity string) (level rules.Level, known bool) {
+	switch level = rules.Level(strings.ToLower(severity)); {
+	case level == "error":
+		return rules.Block, true
+	case slices.Contains(rules.Levels(), level):
+		return level, true
+	}
+	return rules.Warn, level == "" || level == "warning" || level == "info"
 }
 
 // withBuiltInMatch knows the two names that World Model MCP enforces.

@@ -208,7 +208,7 @@ func TestAMalformedDeclarationIsReportedAndTheRestApplies(t *testing.T) {
 		"closed by another":   {files{"AGENTS.md": fence + "constraint\nrule: r\n\n" + noNpm + "\n" + fence + "\nls\n" + fence}, "AGENTS.md:4" + npmRule + "\nproblem AGENTS.md:1"},
 		"the next one begins": {files{"AGENTS.md": fence + "constraint\nrule: a\n" + declared("forbid: x")}, "AGENTS.md:3 id=r message=r forbid=x enforce=warn\nproblem AGENTS.md:1"},
 		"a bad expression":    {then(declared("forbid_regex: (")), "AGENTS.md:1 id=r message=r\nAGENTS.md:6" + npmRule + "\nproblem AGENTS.md:3"},
-		"a slip":              {then(declared("forbid: x", "exept: tests/")), "AGENTS.md:1 id=r message=r\nAGENTS.md:7" + npmRule + "\nproblem AGENTS.md:4"},
+		"a slip":              {then(declared("forbid: x", "excpt: tests/")), "AGENTS.md:1 id=r message=r\nAGENTS.md:7" + npmRule + "\nproblem AGENTS.md:4"},
 	})
 }
 
