@@ -3,7 +3,10 @@ package installers
 import (
 	"path/filepath"
 
+	"github.com/tidwall/gjson"
+
 	"worldmodel/internal/install"
+	"worldmodel/internal/project"
 )
 
 // claudeCommand makes Claude Code accept /world-model. The hook answers it, so the body is read only where no hook runs.
@@ -71,8 +74,11 @@ func claudeState(site install.Site) string {
 }
 
 func checkClaude(site install.Site) (findings []install.Finding) {
-	if file := claudeSwitchedOff(site); file != "" {
+	if file, value := claudeSetting(site, "disableAllHooks"); value.Bool() {
 		findings = append(findings, fault(site.Show(file)+" switches off all of Claude Code's hooks", `remove "disableAllHooks" from it`))
+	}
+	if file, value := claudeSetting(site, "env", "WORLD_MODEL_DISABLE"); project.Env(func(string) string { return value.String() }).Disabled() {
+		findings = append(findings, fault(site.Show(file)+" switches world-model off with WORLD_MODEL_DISABLE", `remove that from its "env"`))
 	}
 	if main := mainCheckout(site); inLinkedWorktree(site) && !coveredByUser(site) && !namesHook(filepath.Join(main, ".claude", "settings.local.json")) {
 		findings = append(findings, note("Claude Code runs none of our hooks when it starts in a subfolder of this worktree",
@@ -85,24 +91,22 @@ func checkClaude(site install.Site) (findings []install.Finding) {
 	return findings
 }
 
-// claudeSwitchedOff returns the settings file that disables hooks, or "". The first file with a say decides.
-func claudeSwitchedOff(site install.Site) string {
+// claudeSetting returns a setting and its file. The first file with a say decides.
+func claudeSetting(site install.Site, path ...string) (string, gjson.Result) {
 	files := []string{filepath.Join(site.UserFolder, "settings.json")}
 	if folder := filepath.Join(site.Project.Root, ".claude"); site.Project.Root != "" {
 		files = []string{filepath.Join(folder, "settings.local.json"), filepath.Join(folder, "settings.json"), files[0]}
 	}
 	for _, file := range files {
-		if value := setting(file, "disableAllHooks"); value.Bool() {
-			return file
-		} else if value.Exists() {
-			break
+		if value := setting(site, file, path...); value.Exists() {
+			return file, value
 		}
 	}
-	return ""
+	return "", gjson.Result{}
 }
 
 func claudeTrusts(site install.Site) bool {
-	projects := setting(claudeState(site), "projects").Map()
+	projects := setting(site, claudeState(site), "projects").Map()
 	for _, start := range []string{canonical(site.Project.Root), mainCheckout(site)} {
 		for folder := range upwards(start) {
 			if projects[filepath.ToSlash(folder)].Get("hasTrustDialogAccepted").Bool() {

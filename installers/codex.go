@@ -55,7 +55,10 @@ func codexHooks(site install.Site) install.Hooks {
 
 // codexConfig is what we read of a config.toml.
 type codexConfig struct {
-	Features struct{ Hooks *bool }
+	Features struct {
+		Hooks *bool
+		Older *bool `toml:"codex_hooks"`
+	}
 	Projects map[string]struct {
 		TrustLevel string `toml:"trust_level"`
 	}
@@ -67,8 +70,9 @@ type codexConfig struct {
 	}
 }
 
-func readCodexConfig(path string) (config codexConfig) {
-	_ = tomledit.Decode(install.ReadText(path), &config) // a file that does not parse is reported with the other files
+func readCodexConfig(site install.Site, path string) (config codexConfig) {
+	_ = tomledit.Decode(site.Text(path), &config) // a file that does not parse is reported with the other files
+	config.Features.Hooks = cmp.Or(config.Features.Hooks, config.Features.Older)
 	return config
 }
 
@@ -84,13 +88,13 @@ func checkCodex(site install.Site) (findings []install.Finding) {
 	if site.Scope == install.User {
 		userFile = codexConfigFile(site)
 	}
-	user := readCodexConfig(userFile)
+	user := readCodexConfig(site, userFile)
 	level := cmp.Or(user.Projects[canonical(site.Project.Root)].TrustLevel, user.Projects[site.Project.Root].TrustLevel, user.Projects[mainCheckout(site)].TrustLevel)
 	trusted := site.Project.Root != "" && level == "trusted"
 
 	switchFile, enabled := userFile, user.Features.Hooks
 	projectFile := filepath.Join(site.Project.Root, ".codex", "config.toml")
-	if own := readCodexConfig(projectFile).Features.Hooks; trusted && own != nil {
+	if own := readCodexConfig(site, projectFile).Features.Hooks; trusted && own != nil {
 		switchFile, enabled = projectFile, own
 	}
 	if enabled != nil && !*enabled {
@@ -115,7 +119,7 @@ func checkCodexHooks(site install.Site, user codexConfig) (findings []install.Fi
 				"run `"+site.InstallCommand()+"` in "+mainCheckout(site))}
 		}
 	}
-	for key := range setting(file).Keys() {
+	for key := range setting(site, file).Keys() {
 		if key.Str != "hooks" && key.Str != "description" {
 			findings = append(findings, fault(fmt.Sprintf("Codex ignores %s because of its key %q", site.Show(file), key.Str), "remove that key"))
 		}
@@ -130,7 +134,7 @@ func checkCodexHooks(site install.Site, user codexConfig) (findings []install.Fi
 
 // codexUnapproved lists the events in which Codex would skip our entry.
 func codexUnapproved(site install.Site, file string, user codexConfig) (events []string) {
-	for _, entry := range codexHooks(site).Entries(install.ReadText(file)) {
+	for _, entry := range codexHooks(site).Entries(site.Text(file)) {
 		approved := false
 		for _, spelling := range []string{file, filepath.Join(canonical(filepath.Dir(file)), "hooks.json")} {
 			state := user.Hooks.State[fmt.Sprintf("%s:%s:%d:%d", spelling, snakeCase(entry.Event), entry.Group, entry.Index)]

@@ -31,8 +31,8 @@ func namesHook(file string) bool {
 }
 
 // setting reads one value from a JSON file. A file that is missing or does not parse has none.
-func setting(file string, path ...string) gjson.Result {
-	doc, err := jsonedit.Parse(install.ReadText(file))
+func setting(site install.Site, file string, path ...string) gjson.Result {
+	doc, err := jsonedit.Parse(site.Text(file))
 	if err != nil {
 		return gjson.Result{}
 	}

@@ -48,11 +48,11 @@ func checkPi(site install.Site) []install.Finding {
 
 // piTrusts follows pi: the nearest saved decision holds, and without one the user's default.
 func piTrusts(site install.Site) bool {
-	decisions := setting(filepath.Join(site.UserFolder, "trust.json")).Map()
+	decisions := setting(site, filepath.Join(site.UserFolder, "trust.json")).Map()
 	for folder := range upwards(canonical(site.Project.Root)) {
 		if decisions[folder].IsBool() {
 			return decisions[folder].Bool()
 		}
 	}
-	return setting(filepath.Join(site.UserFolder, "settings.json"), "defaultProjectTrust").Str == "always"
+	return setting(site, filepath.Join(site.UserFolder, "settings.json"), "defaultProjectTrust").Str == "always"
 }

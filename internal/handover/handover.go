@@ -23,6 +23,7 @@ const (
 	Compile  = "compile"  // print the project's rulebook
 	Sync     = "sync"     // publish the snapshots if they are behind
 	Maintain = "maintain" // the same, and drain the spool and tidy the store
+	Protect  = "protect"  // say what the call on standard input would take away
 )
 
 // ErrTooSlow marks a child that was stopped at its deadline.
@@ -32,6 +33,7 @@ var ErrTooSlow = errors.New("world-model did not answer in time")
 type Program struct {
 	Path    string // "" is the one beside this executable, or else the one on PATH
 	Environ []string
+	Input   []byte
 }
 
 // Output is what a child printed.
@@ -54,6 +56,9 @@ func (p Program) Run(within time.Duration, dir string, args ...string) (Output, 
 	var stdout, stderr bytes.Buffer
 	child := exec.CommandContext(ctx, path, append([]string{"--project-dir", dir}, args...)...)
 	child.Env, child.Stdout, child.Stderr, child.WaitDelay = p.Environ, &stdout, &stderr, 100*time.Millisecond
+	if p.Input != nil {
+		child.Stdin = bytes.NewReader(p.Input)
+	}
 	switch err := child.Run(); {
 	case err == nil:
 		return Output{stdout.Bytes(), stderr.String()}, nil

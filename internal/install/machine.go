@@ -26,6 +26,8 @@ type Machine struct {
 	Project    project.Project // zero outside a project
 	Executable string          // the running program
 	Windows    bool
+	// Pending, if set, has the text that a file is about to get, so that an installer's Check can look ahead.
+	Pending func(path string) (text string, changes bool)
 }
 
 // ThisMachine describes the computer as seen from dir.
@@ -43,6 +45,17 @@ func (m *Machine) Locate(program string) string {
 		return onPath
 	}
 	return beside
+}
+
+// Text is ReadText, or what Pending has for the file.
+func (m *Machine) Text(path string) string {
+	if m.Pending != nil {
+		if data, changes := m.Pending(path); changes {
+			text, _, _ := decode(data)
+			return text
+		}
+	}
+	return ReadText(path)
 }
 
 // Show shortens a path for the user.

@@ -30,11 +30,12 @@ type Reader struct {
 	watched map[string]bool
 	known   map[string]bool // the ids of the sentences, and the folders and names of the declared rules
 	count   int
+	pending Pending
 }
 
 // NewReader returns a reader for the project at root.
 func NewReader(root string) *Reader {
-	return &Reader{root: root, watched: map[string]bool{}, known: map[string]bool{}}
+	return &Reader{root: root, watched: map[string]bool{}, known: map[string]bool{}, pending: unchanged{}}
 }
 
 // Watched returns the paths on which what was read depends, and whether each was there.
@@ -80,10 +81,13 @@ func (r *Reader) Folder(folder string) []rulefile.File {
 func (v *visit) take(s source) (imports []source) {
 	v.watch(s.path)
 	target, err := filepath.EvalSymlinks(s.path)
-	if errors.Is(err, fs.ErrNotExist) {
+	root, _ := filepath.EvalSymlinks(v.root)
+	if _, changes := v.pending.Text(s.path); changes {
+		way, _ := filepath.Rel(v.root, s.path)
+		target, err = filepath.Join(root, way), nil
+	} else if errors.Is(err, fs.ErrNotExist) {
 		return nil
 	}
-	root, _ := filepath.EvalSymlinks(v.root)
 	if err == nil && !isInside(root, target) && (s.depth > 0 || !isMarkdown(target)) {
 		return nil
 	}
@@ -123,7 +127,7 @@ func (v *visit) readFile(path string) *contents {
 	}
 	shown, _ := filepath.Rel(v.root, path)
 	file := rulefile.File{Path: path, Shown: filepath.ToSlash(shown), Exists: true}
-	if data, err := rulefile.Read(path); err != nil {
+	if data, err := v.text(path); err != nil {
 		file.Problems = []rulefile.Problem{{Text: err.Error()}}
 	} else {
 		doc := parse(decode(data))

@@ -27,7 +27,7 @@ type source struct {
 // sources returns the instruction files of a folder, in the order in which they are read.
 func (r *Reader) sources(folder string) (found []source) {
 	dir := filepath.Join(r.root, folder)
-	has := func(name string) bool { return sysfile.Exists(filepath.Join(dir, name)) }
+	has := func(name string) bool { return r.exists(filepath.Join(dir, name)) }
 	for _, name := range project.InstructionNames(folder) {
 		s := source{path: filepath.Join(dir, name)}
 		r.watch(s.path)
@@ -55,7 +55,8 @@ func (r *Reader) sources(folder string) (found []source) {
 			continue
 		}
 		budget := maxFolderFiles
-		for _, s.path = range r.filesIn(s.path, strings.HasSuffix(name, "skills/"), &budget) {
+		ofSkills := strings.HasSuffix(name, "skills/")
+		for _, s.path = range append(r.filesIn(s.path, ofSkills, &budget), r.createdIn(s.path, ofSkills)...) {
 			found = append(found, s)
 		}
 	}

@@ -71,6 +71,15 @@ func decode(data []byte) (book Book, err error) {
 	return book, err
 }
 
+// Sources yields the files and folders, besides the rules files and the settings, that the book was or could be made from.
+func (b Book) Sources(yield func(path string) bool) {
+	for entry := range strings.SplitSeq(b.watched, "\x00") {
+		if entry != "" && !yield(entry[1:]) {
+			return
+		}
+	}
+}
+
 func empty() Book {
 	return Book{Rules: new(rules.Set), Config: config.Default()}
 }

@@ -111,6 +111,17 @@ func (p Place) load() File {
 	return file
 }
 
+// Preview returns what the file would say with another text, and keeps nothing. The last good rules stand in for
+// those that do not parse only if the file is broken already: otherwise the new text is what breaks them.
+func (p Place) Preview(data []byte) File {
+	doc := parseData(data, p.shown)
+	file := File{Path: p.path, Shown: p.shown, Exists: true, Rules: doc.rules(), Problems: doc.problems()}
+	if now, _ := Read(p.path); len(doc.syntax) > 0 && len(parseData(now, p.shown).syntax) > 0 {
+		file.Rules = append(file.Rules, p.lastGood.rulesMissingFrom(doc, p.shown)...)
+	}
+	return file
+}
+
 // Read returns a file of rules or settings, or fs.ErrNotExist, or an error with a cause and a fix that reads well after the file's name.
 func Read(path string) ([]byte, error) {
 	data, err := sysfile.Read(path, maxFileSize)

@@ -24,6 +24,12 @@ func LoadConfig(env project.Env) (config.Config, []Problem) {
 	if err != nil {
 		return settings, []Problem{{File: shown, Text: err.Error()}}
 	}
+	return ParseConfig(data, shown)
+}
+
+// ParseConfig is LoadConfig for a text.
+func ParseConfig(data []byte, shown string) (config.Config, []Problem) {
+	settings := config.Default()
 	text, _ := decode(data)
 	var problems []Problem
 	seen := map[string]bool{}

@@ -85,6 +85,9 @@ func newGlob(text string, negated bool) glob {
 	return g
 }
 
+// Alternatives returns the globs that the braces of a valid one stand for.
+func Alternatives(glob string) []string { return expandBraces(nil, glob) }
+
 // expandBraces stops soon after maxAlternatives.
 func expandBraces(out []string, text string) []string {
 	var cuts []int // the first opening brace and the commas directly inside it

@@ -65,7 +65,12 @@ type Source struct {
 	Line int    `json:"line"`
 }
 
-func (s Source) String() string { return s.File + ":" + strconv.Itoa(s.Line) }
+func (s Source) String() string {
+	if s.Line == 0 {
+		return s.File
+	}
+	return s.File + ":" + strconv.Itoa(s.Line)
+}
 
 // Level returns the level at which the rule is enforced.
 func (r Rule) Level() Level {
