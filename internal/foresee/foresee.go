@@ -51,7 +51,7 @@ func Action(call action.Call, env project.Env) (action.Action, error) {
 	}
 	changes := files.Changes()
 	for i := range changes {
-		showNotebookCode(&changes[i])
+		ShowNotebookCode(&changes[i])
 	}
 	return action.Action{Changes: changes, Reads: files.Reads(), Commands: commands}, cmp.Or(files.Err(), err)
 }

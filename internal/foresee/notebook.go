@@ -124,8 +124,8 @@ func editNotebook(files *overlay.Files, path string, call action.Call) []action.
 	return []action.Change{change}
 }
 
-// showNotebookCode puts the code in place of the JSON, for a notebook that is changed as a plain file.
-func showNotebookCode(change *action.Change) {
+// ShowNotebookCode puts the code in place of the JSON, for a notebook that is changed as a plain file.
+func ShowNotebookCode(change *action.Change) {
 	if !strings.EqualFold(filepath.Ext(change.Path), ".ipynb") || change.Partial {
 		return
 	}

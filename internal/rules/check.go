@@ -11,10 +11,23 @@ import (
 // maxQuoted is the most bytes of a pattern or a match that a violation repeats.
 const maxQuoted = 80
 
+const maxReviewed = 1000
+
 // Check returns the rules that the action breaks, strongest first: for each rule, one violation
 // for each file and pattern, and at most one for the commands.
 func (s *Set) Check(a action.Action, scope Scope) []Violation {
+	return s.run(newChecker(a, scope))
+}
+
+// Review is Check for changes that are already made, perhaps long ago. It takes no text from the disk,
+// and gives each line that holds a new match, up to maxReviewed for a file and pattern.
+func (s *Set) Review(a action.Action, scope Scope) []Violation {
 	c := newChecker(a, scope)
+	c.reviews = true
+	return s.run(c)
+}
+
+func (s *Set) run(c *checker) []Violation {
 	for i := range s.index.candidates(c.Action, s.Len()).all() {
 		c.check(s.Rule(i))
 	}
@@ -25,7 +38,8 @@ func (s *Set) Check(a action.Action, scope Scope) []Violation {
 type checker struct {
 	action.Action
 	disk
-	found []Violation
+	found   []Violation
+	reviews bool
 
 	edits     []edit
 	moves     map[string]bool // the paths that content is taken from, and whether they are then deleted

@@ -62,21 +62,35 @@ func (c *checker) checkAdded(r *Rule, within reach, verb string, find finder) {
 		}
 		fresh := unmatched(after, before)
 		if left := lost.take(fresh, match.call); len(fresh)-len(left) < excess {
-			c.reportMatch(r, e, verb, left[0])
+			c.reportMatches(r, e, verb, left)
 		}
 	}
 }
 
-func (c *checker) reportMatch(r *Rule, e edit, verb string, m match) {
-	line := 0
-	if !e.Partial {
-		line = 1 + strings.Count(m.text[:m.start], "\n")
+func (c *checker) reportMatches(r *Rule, e edit, verb string, matches []match) {
+	room := 1
+	if c.reviews {
+		room = maxReviewed
 	}
-	what := quote(cmp.Or(m.shown, m.text[m.start:m.end]))
-	if what == "``" {
-		what = "white space that the rule forbids"
+	line, counted := 1, 0
+	for i, m := range matches {
+		further := strings.Count(m.text[counted:m.start], "\n")
+		if line, counted = line+further, m.start; i > 0 && further == 0 {
+			continue
+		}
+		what := quote(cmp.Or(m.shown, m.text[m.start:m.end]))
+		if what == "``" {
+			what = "white space that the rule forbids"
+		}
+		if e.Partial {
+			c.report(r, e.Path, 0, verb+what)
+			return
+		}
+		c.report(r, e.Path, line, verb+what)
+		if room--; room == 0 {
+			return
+		}
 	}
-	c.report(r, e.Path, line, verb+what)
 }
 
 // lostMatches counts the matches that leave a file, or go with one that is deleted.

@@ -90,7 +90,7 @@ func (c *checker) allEdits() []edit {
 		if e.moved {
 			origin = change.From
 			if before == "" && !change.Partial { // copied, and then deleted
-				before = textOnDisk(origin)
+				before = c.textOnDisk(origin)
 			}
 		}
 		e.before, e.after = c.newDocument(origin, change.Syntax, before), c.newDocument(change.Path, change.Syntax, change.After)
@@ -111,12 +111,15 @@ func (c *checker) baseline(e edit, within reach) *document {
 func (c *checker) replaced(e edit) *document {
 	text := ""
 	if e.Existed {
-		text = textOnDisk(e.Path)
+		text = c.textOnDisk(e.Path)
 	}
 	return c.newDocument(e.Path, e.Syntax, text)
 }
 
-func textOnDisk(path string) string {
+func (c *checker) textOnDisk(path string) string {
+	if c.reviews {
+		return ""
+	}
 	text, _ := sysfile.Read(path, maxRead)
 	return string(text)
 }

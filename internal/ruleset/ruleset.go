@@ -31,15 +31,20 @@ func InForce(all []rules.Rule) []rules.Rule {
 func Load(ctx context.Context, p project.Project, env project.Env) Loaded {
 	loaded := Loaded{Loaded: rulefile.Load(p, env), Watched: map[string]bool{}}
 	if p.Root != "" {
-		reader := instructions.NewReader(p.Root)
-		for _, folder := range instructions.Folders(ctx, p) {
-			loaded.Files = append(loaded.Files, reader.Folder(folder)...)
-		}
+		loaded.Files = append(loaded.Files, instructionFiles(ctx, p)...)
 	}
 	loaded.settle(p, env)
 	breaches := standing.ReadBreaches(p.Store)
 	loaded.adjust(func(r rules.Rule) rules.Rule { return breaches.Apply(r, loaded.Config.EscalateAfter, "") })
 	return loaded
+}
+
+func instructionFiles(ctx context.Context, p project.Project) (files []rulefile.File) {
+	reader := instructions.NewReader(p.Root)
+	for _, folder := range instructions.Folders(ctx, p) {
+		files = append(files, reader.Folder(folder)...)
+	}
+	return files
 }
 
 // LoadFolder reads the part that a hook keeps for one folder, given from the root with slashes: the rules of its

@@ -61,7 +61,7 @@ func found(loaded rulefile.Loaded, enforced, advice int) string {
 	if extra := len(names) - maxAccountFiles; extra > 1 {
 		names = append(names[:maxAccountFiles], fmt.Sprint(extra, " more files"))
 	}
-	return fmt.Sprintf("Found in %s: %s enforced, and %d only advice.\n", strings.Join(names, ", "), count(enforced, "rule"), advice)
+	return fmt.Sprintf("Found in %s: %s enforced, and %d only advice.\n", strings.Join(names, ", "), Count(enforced, "rule"), advice)
 }
 
 func enforcedSample(enforced [][]rules.Rule) string {
@@ -116,7 +116,8 @@ func more(n int) string {
 	return fmt.Sprintf("  and %d more\n", n)
 }
 
-func count(n int, noun string) string {
+// Count returns a number with its noun, such as "2 rules".
+func Count(n int, noun string) string {
 	if n == 1 {
 		return "1 " + noun
 	}

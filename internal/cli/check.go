@@ -1,0 +1,170 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"worldmodel/internal/changeset"
+	"worldmodel/internal/check"
+	"worldmodel/internal/project"
+	"worldmodel/internal/rulefile"
+	"worldmodel/internal/rules"
+	"worldmodel/internal/ruleset"
+	"worldmodel/internal/standing"
+	"worldmodel/internal/terminal"
+)
+
+type checkOptions struct {
+	files, skip                       []string
+	diff, failOn                      string
+	staged, personal, asJSON, asSARIF bool
+}
+
+func newCheckCommand(a *app) *cobra.Command {
+	var o checkOptions
+	cmd := &cobra.Command{
+		Use:   "check [FILE... | --staged | --diff RANGE]",
+		Short: "Hold files or a change to the rules, in a git hook or CI",
+		Long: "Find all violations in the files and folders named, or in the whole project, or only those that a change adds.\n" +
+			"The rules are those that every clone shares. The exit status is 1 if a violation fails the run, and 2 for an error.",
+		Example: `  world-model check src/
+  world-model check --staged
+  world-model check --diff origin/main...HEAD --sarif > world-model.sarif`,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			o.files = args
+			if err := o.validate(cmd.Flags().Changed("diff")); err != nil {
+				return err
+			}
+			return a.check(cmd.Context(), o)
+		},
+	}
+	flags := cmd.Flags()
+	flags.SortFlags = false
+	flags.BoolVar(&o.staged, "staged", false, "only what the next commit adds")
+	flags.StringVar(&o.diff, "diff", "", "only what this `range` adds: A..B, A...B, A^! for one commit, or A for the working tree since A")
+	flags.StringVar(&o.failOn, "fail-on", string(rules.Pushback), "the weakest `level` that fails the run: block, ask, pushback or warn")
+	flags.StringArrayVar(&o.skip, "skip", nil, "leave out the rule with this `id`")
+	flags.BoolVar(&o.personal, "personal", false, "use the rules as your agent has them: with your own, and as muted or confirmed in this clone")
+	addJSONFlag(cmd, &o.asJSON)
+	flags.BoolVar(&o.asSARIF, "sarif", false, "print SARIF 2.1.0, and the text on standard error")
+	return cmd
+}
+
+func (o checkOptions) validate(hasDiff bool) error {
+	switch {
+	case o.staged && hasDiff, len(o.files) > 0 && (o.staged || hasDiff):
+		return errors.New("check takes files, --staged or --diff, and only one of them")
+	case hasDiff && strings.TrimSpace(o.diff) == "":
+		return errors.New("--diff is empty; give a range such as main...HEAD")
+	case o.asJSON && o.asSARIF:
+		return errors.New("check prints --json or --sarif, and not both")
+	case !slices.Contains(rules.Levels(), rules.Level(o.failOn)):
+		return fmt.Errorf("--fail-on %q is not a level; use block, ask, pushback or warn", o.failOn)
+	}
+	return nil
+}
+
+func (a *app) check(ctx context.Context, o checkOptions) error {
+	found, err := a.project()
+	if err != nil {
+		return err
+	}
+	var loaded rulefile.Loaded
+	var leftOut []string
+	if o.personal {
+		loaded = ruleset.Load(ctx, found, a.env).Loaded
+	} else {
+		loaded, leftOut = ruleset.Shared(ctx, found)
+	}
+	inForce := slices.DeleteFunc(ruleset.InForce(loaded.Rules()), func(r rules.Rule) bool { return slices.Contains(o.skip, r.ID) })
+	report, err := a.runCheck(ctx, check.Request{Project: found, Rules: inForce, Weigh: !o.personal}, o)
+	if err != nil {
+		return err
+	}
+	report.Judge(rules.Level(o.failOn), loaded.Problems())
+	a.printRuleProblems(report.Problems)
+	if err := a.printCheck(report, found, o); err != nil {
+		return err
+	}
+	if !o.personal {
+		a.explainSharedRules(report, found, leftOut)
+	}
+	if report.Failed {
+		return errFindings
+	}
+	return nil
+}
+
+func (a *app) runCheck(ctx context.Context, request check.Request, o checkOptions) (check.Report, error) {
+	if !o.staged && o.diff == "" {
+		paths := []string{request.Project.Root}
+		if len(o.files) > 0 {
+			paths = nil
+		}
+		for _, file := range o.files {
+			path, err := filepath.Abs(a.fromDir(file))
+			if err != nil {
+				return check.Report{}, err
+			}
+			paths = append(paths, path)
+		}
+		files, err := changeset.List(ctx, request.Project, paths)
+		if err != nil {
+			return check.Report{}, err
+		}
+		return request.Files(ctx, files)
+	}
+	diff, err := changeToCheck(ctx, request.Project, o)
+	if err != nil {
+		return check.Report{}, err
+	}
+	return request.Change(ctx, diff)
+}
+
+func changeToCheck(ctx context.Context, p project.Project, o checkOptions) (changeset.Diff, error) {
+	switch {
+	case p.CommonDir == "":
+		return changeset.Diff{}, fmt.Errorf("%s is not in git, so it has no changes; name files instead", p.Root)
+	case o.staged:
+		return changeset.Staged(ctx, p.Root)
+	}
+	return changeset.Range(ctx, p.Root, o.diff)
+}
+
+func (a *app) printCheck(report check.Report, p project.Project, o checkOptions) error {
+	dir, err := a.dir()
+	if err != nil {
+		return err
+	}
+	dir, _ = changeset.FromRoot(p.Root, dir)
+	switch {
+	case o.asJSON:
+		return a.printEscapedJSON(report)
+	case o.asSARIF:
+		fmt.Fprint(a.stderr, report.Text(dir))
+		return a.printEscapedJSON(report.SARIF())
+	}
+	_, err = fmt.Fprint(a.stdout, report.Text(dir))
+	return err
+}
+
+// explainSharedRules says why the outcome is not what this clone's agent would get.
+func (a *app) explainSharedRules(report check.Report, p project.Project, leftOut []string) {
+	if len(leftOut) > 0 && report.Rules == 0 {
+		fmt.Fprintf(a.stderr, "Left out, since other clones lack it: %s. --personal takes it in.\n", terminal.Line(strings.Join(leftOut, ", ")))
+	}
+	standings, _ := standing.Read(p.Store) // they bear only on this remark
+	for _, v := range report.Violations {
+		if v.Fails && standings[v.Rule] == standing.Muted {
+			delete(standings, v.Rule)
+			fmt.Fprintf(a.stderr, "%s is muted only for agents in this clone, and CI would still fail. Change it at %s, or add --skip %[1]s or --personal.\n",
+				terminal.Line(v.Rule), terminal.Line(v.Source.String()))
+		}
+	}
+}
