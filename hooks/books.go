@@ -4,19 +4,14 @@ import (
 	"errors"
 	"path/filepath"
 	"strings"
-	"time"
 
-	"worldmodel/internal/handover"
 	"worldmodel/internal/project"
 	"worldmodel/internal/rulebook"
 	"worldmodel/internal/rules"
 )
 
-const (
-	compileWait = 5 * time.Second
-	// maxFolders bounds the folders in which one event looks for instruction files.
-	maxFolders = 500
-)
+// maxFolders bounds the folders in which one event looks for instruction files.
+const maxFolders = 500
 
 // rules returns the book of a place's root.
 func (r *run) rules(at *place) *rulebook.Book { return r.book(at, "") }
@@ -55,11 +50,8 @@ func (r *run) book(at *place, folder string) *rulebook.Book {
 	}
 	book, err := rulebook.Shelf{
 		Project: at.Project, Folder: folder, Env: r.Env,
-		Store: func() project.Store { return r.workingStore(at) },
-		Compile: func() ([]byte, error) {
-			output, err := r.Core.Run(compileWait, at.dir, handover.Service, handover.Compile, "--", folder)
-			return output.Stdout, err
-		},
+		Store:   func() project.Store { return r.workingStore(at) },
+		Compile: func() ([]byte, error) { return r.compile(at, folder) },
 	}.Open(r.Now)
 	switch {
 	case errors.Is(err, rulebook.ErrRebuilt):

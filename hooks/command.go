@@ -110,7 +110,7 @@ func (r *run) relay(asked command, argument string) string {
 	if argument != "" {
 		args = append(args, argument)
 	}
-	output, err := r.Core.Run(commandWait, r.home.dir, args...)
+	output, err := r.child(commandWait, r.home.dir, args...)
 	if errors.Is(err, handover.ErrTooSlow) {
 		return "world-model's store is busy, so that may not have been done. Try again in a moment."
 	} else if err != nil {
@@ -144,6 +144,6 @@ func (r *run) hasRule(id string) bool {
 			return true
 		}
 	}
-	output, _ := r.Core.Run(commandWait, r.home.dir, "rule", "show", "--", id)
+	output, _ := r.child(commandWait, r.home.dir, "rule", "show", "--", id)
 	return len(output.Stdout) > 0
 }

@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/gofrs/flock"
 
@@ -113,6 +114,25 @@ func TestWithoutTheOtherBinaryTheLastRulesHold(t *testing.T) {
 	w.core = w.path("missing")
 	w.write(files{rulesFile: noLog + cents})
 	wantEqual(t, "notices", w.agent("claude").work(), 1)
+}
+
+func TestWhenTheOtherBinaryHangsTheLastRulesHoldAndItIsWaitedForOnce(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t, files{rulesFile: noLog, "src/AGENTS.md": saysNoNpm, "src/deep/AGENTS.md": saysNoNpm})
+	bad, sound := write("src/deep/a.ts", "console.log(1)"), w.core
+	w.agent("claude").wantDenied(bad)
+
+	// It notes each start, and each time that it is still waited for after two seconds.
+	w.write(files{rulesFile: noLog + generated, "src/AGENTS.md": "\n" + saysNoNpm, "../home/hang": "#!/bin/sh\n" +
+		"echo start >>~/log; sleep 2 >&- 2>&-; echo long >>~/log; exec sleep 20\n"})
+	w.core = w.home + "/hang"
+	w.must(os.Chmod(w.core, 0o700))
+	a := w.agent("claude")
+	a.wantDenied(bad, bad)
+	wantEqual(t, "children", w.read(w.home+"/log"), "start\nlong\nstart\n")
+
+	w.core, w.skew = sound, w.skew+2*time.Minute
+	a.wantDenied(write("gen/a.go", "x"))
 }
 
 func TestABadPayloadLetsTheCallThroughAndIsMentionedOnce(t *testing.T) {

@@ -5,6 +5,7 @@ package hooks
 import (
 	"errors"
 	"fmt"
+	"time"
 
 	"worldmodel/internal/action"
 	"worldmodel/internal/harness"
@@ -18,6 +19,9 @@ type run struct {
 	reply   harness.Reply
 	notices []notice
 	synced  bool
+
+	waited        time.Duration // for children
+	compilerHangs bool
 }
 
 // Handle answers one event. It does not panic.

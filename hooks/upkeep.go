@@ -46,7 +46,7 @@ func (r *run) tidy() {
 }
 
 func (r *run) serve(service string, within time.Duration) {
-	_, err := r.Core.Run(within, r.home.dir, handover.Service, service)
+	_, err := r.child(within, r.home.dir, handover.Service, service)
 	if errors.Is(err, handover.ErrTooSlow) {
 		err = errors.New("it is busy or slow")
 	}

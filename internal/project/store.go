@@ -49,6 +49,9 @@ func (s Store) Breaches() string { return s.join("breaches") }
 // Rules is the folder of compiled rules, and of the last good copy of each rules file.
 func (s Store) Rules() string { return s.join("rules") }
 
+// Slow is the file whose time says when world-model last failed to compile rules in time.
+func (s Store) Slow() string { return s.join("slow") }
+
 // Conversations is the folder with one small file for each conversation.
 func (s Store) Conversations() string { return s.join("conversations") }
 
