@@ -80,7 +80,8 @@ func (r *run) violations() []rules.Violation {
 
 	var found []rules.Violation
 	seen := map[spot]bool{}
-	for _, share := range r.split(foreseen) {
+	shares := r.split(foreseen)
+	for _, share := range shares {
 		if share.at != r.home && share.at.Store.IsPaused() {
 			continue
 		}
@@ -95,7 +96,7 @@ func (r *run) violations() []rules.Violation {
 	if errors.Is(err, foresee.ErrLimit) && r.rules(r.home).Rules.Len() > 0 {
 		r.fault(err)
 	}
-	return found
+	return append(found, r.protection(foreseen, shares)...)
 }
 
 // spot is the same for a violation that is found twice: through a link, or by the user's rules in two projects.

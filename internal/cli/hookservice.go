@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
 	"time"
 
@@ -9,6 +10,8 @@ import (
 
 	"worldmodel/internal/handover"
 	"worldmodel/internal/project"
+	"worldmodel/internal/protect"
+	"worldmodel/internal/protect/judge"
 	"worldmodel/internal/rulebook"
 	"worldmodel/internal/ruleset"
 	"worldmodel/internal/store"
@@ -19,6 +22,9 @@ func newHookServiceCommand(a *app) *cobra.Command {
 	service.AddCommand(
 		&cobra.Command{Use: handover.Compile + " FOLDER", Args: cobra.ExactArgs(1), RunE: func(cmd *cobra.Command, args []string) error {
 			return a.compileRules(cmd.Context(), args[0])
+		}},
+		&cobra.Command{Use: handover.Protect, Args: cobra.NoArgs, RunE: func(cmd *cobra.Command, _ []string) error {
+			return a.judgeCall(cmd.Context())
 		}},
 		// A session's start waits for the first, so it gives up on a busy store almost at once.
 		newStoreService(a, handover.Sync, store.Mend, 250*time.Millisecond),
@@ -54,4 +60,16 @@ func (a *app) compileRules(ctx context.Context, folder string) error {
 		return fmt.Errorf("hand the rules to the hook: %w", err)
 	}
 	return nil
+}
+
+func (a *app) judgeCall(ctx context.Context) error {
+	dir, err := a.dir()
+	if err != nil {
+		return err
+	}
+	var request protect.Request
+	if err := json.NewDecoder(a.stdin).Decode(&request); err != nil {
+		return fmt.Errorf("read the call from the hook: %w", err)
+	}
+	return a.printJSON(judge.Call(ctx, request, dir, a.env))
 }

@@ -12,6 +12,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"worldmodel/internal/project"
+	"worldmodel/internal/protect"
+	"worldmodel/internal/protect/judge"
 	"worldmodel/internal/rulefile"
 	"worldmodel/internal/rules"
 	"worldmodel/internal/ruleset"
@@ -185,6 +187,8 @@ func (a *app) removeRule(ctx context.Context, id string, user, asJSON bool) erro
 	switch {
 	case errors.Is(err, rulefile.ErrNoRule) && usersOwn:
 		return fmt.Errorf("%w; it is one of your own rules, so add --user to remove it from every project", err)
+	case errors.Is(err, rulefile.ErrNoRule) && id == protect.RuleID:
+		return fmt.Errorf("%w; it is built in, so run `world-model rule mute %s`", err, id)
 	case errors.Is(err, rulefile.ErrNoRule):
 		if elsewhere, _, _ := a.rulesWithID(ctx, id); len(elsewhere) > 0 && !user {
 			return fmt.Errorf("%w; it is at %s, so edit that file, or run `world-model rule mute %s`", err, elsewhere[0].Source, id)
@@ -234,6 +238,10 @@ func (a *app) loadRules(ctx context.Context) (ruleset.Loaded, error) {
 func (a *app) rulesWithID(ctx context.Context, id string) ([]rules.Rule, []rulefile.Problem, error) {
 	loaded, err := a.loadRules(ctx)
 	found := slices.DeleteFunc(loaded.Rules(), func(r rules.Rule) bool { return r.ID != id })
+	if id == protect.RuleID {
+		here, _ := a.project() // outside a project it is as written
+		found = append(found, judge.Rule(here))
+	}
 	problems := slices.DeleteFunc(loaded.Problems(), func(p rulefile.Problem) bool { return p.Rule != "" && p.Rule != id })
 	if err == nil && len(found) == 0 {
 		err = fmt.Errorf("no rule has the id %q; `world-model rule list` shows the ids", id)

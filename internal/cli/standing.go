@@ -59,7 +59,7 @@ func (a *app) setStanding(ctx context.Context, id string, to standing.Standing, 
 	if err != nil {
 		return rules.Rule{}, err
 	}
-	if rule := named[0]; to == standing.Confirmed && rule.IsAdvice() {
+	if rule := named[0]; to == standing.Confirmed && ruleview.IsAdvice(rule) {
 		return rule, fmt.Errorf("%s is advice, so there is nothing to block; reword it at %s, or say what breaks it with `world-model rule add`", id, rule.Source)
 	}
 	if err := a.write(ctx, found.Store, func(w *store.Writer) error { return w.SetStanding(id, to, action, byCommand) }); err != nil {

@@ -3,7 +3,10 @@ package ruleset
 
 import (
 	"context"
+	"maps"
+	"path/filepath"
 	"slices"
+	"strings"
 
 	"worldmodel/internal/config"
 	"worldmodel/internal/instructions"
@@ -67,8 +70,23 @@ func LoadFolder(ctx context.Context, p project.Project, env project.Env, folder 
 		loaded.Files = append(loaded.Files, reader.Folder(folder)...)
 		loaded.Watched = reader.Watched()
 	}
+	loaded.watchLinkTargets(p.Root)
 	loaded.settle(p, env)
 	return loaded
+}
+
+// watchLinkTargets lets a hook know a file of rules under the name that a link gives it.
+func (l *Loaded) watchLinkTargets(root string) {
+	paths := slices.Collect(maps.Keys(l.Watched))
+	for _, file := range l.Files {
+		paths = append(paths, file.Path)
+	}
+	realRoot, _ := filepath.EvalSymlinks(root)
+	for _, path := range paths {
+		if target, err := filepath.EvalSymlinks(path); err == nil && target != path && target != realRoot+strings.TrimPrefix(path, root) {
+			l.Watched[target] = true
+		}
+	}
 }
 
 // settle gives each rule its level.

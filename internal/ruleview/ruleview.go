@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"worldmodel/internal/protect"
 	"worldmodel/internal/rulefile"
 	"worldmodel/internal/rules"
 	"worldmodel/internal/terminal"
@@ -17,11 +18,14 @@ const maxListed = 200
 
 // Level returns the level at which a rule is enforced, "muted" or "advice".
 func Level(r rules.Rule) string {
-	if r.IsAdvice() && r.Enforce != rules.Muted {
+	if IsAdvice(r) && r.Enforce != rules.Muted {
 		return "advice"
 	}
 	return string(r.Level())
 }
+
+// IsAdvice reports whether a rule stops nothing. The built-in one does without patterns.
+func IsAdvice(r rules.Rule) bool { return r.IsAdvice() && r.Source != protect.Rule().Source }
 
 // Whole returns the parts of each rule. A sentence that forbids two things in different places has two.
 func Whole(all []rules.Rule) (whole [][]rules.Rule) {

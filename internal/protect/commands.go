@@ -1,0 +1,80 @@
+package protect
+
+import (
+	"slices"
+	"strings"
+
+	"worldmodel/internal/action"
+	"worldmodel/internal/command"
+)
+
+const program = "world-model"
+
+// Order is a run of world-model that only the user may give.
+type Order struct {
+	Verb    string // pause, uninstall, or the command under rule
+	Subject string // the rule's id or the harness, if one is named
+	Dir     string // where it was started; "" if that is unknown
+
+	ProjectDir    string // the value of that flag
+	User, Project bool   // the flags for the scope
+}
+
+// Orders returns those among the commands.
+func Orders(commands []action.Command) (orders []Order) {
+	isOurs := func(arg string) bool { return strings.Contains(arg, program) }
+	if !slices.ContainsFunc(commands, func(c action.Command) bool { return slices.ContainsFunc(c.Args, isOurs) }) {
+		return nil
+	}
+	for _, c := range command.WithLaunched(commands) {
+		args := c.Args
+		if len(args) > 2 && command.Key(args[0]) == "go" && args[1] == "run" {
+			args = args[2:]
+		}
+		if len(args) == 0 || command.Key(args[0]) != program {
+			continue
+		}
+		if order, ok := readOrder(args[1:]); ok {
+			order.Dir = c.Dir
+			orders = append(orders, order)
+		}
+	}
+	return orders
+}
+
+func readOrder(args []string) (order Order, ok bool) {
+	words, flags := splitArguments(args)
+	isSet := func(name string) bool { value, given := flags[name]; return given && value != "false" }
+	words = append(words, "", "", "")
+	switch words[0] {
+	case "pause", "uninstall":
+		ok = true
+	case "rule", "rules":
+		words = words[1:]
+		ok = words[1] != "" && slices.Contains([]string{"remove", "mute", "reset", "unmute", "confirm"}, words[0])
+	}
+	order = Order{Verb: words[0], Subject: words[1], ProjectDir: flags["--project-dir"], User: isSet("--user"), Project: isSet("--project")}
+	return order, ok && !isSet("--help") && !isSet("-h") && !isSet("--dry-run")
+}
+
+func splitArguments(args []string) (words []string, flags map[string]string) {
+	flags = map[string]string{}
+	for i := 0; i < len(args); i++ {
+		name, value, hasValue := strings.Cut(args[i], "=")
+		if rest, ok := strings.CutPrefix(args[i], "-C"); ok {
+			name, value, hasValue = "--project-dir", strings.TrimPrefix(rest, "="), rest != ""
+		}
+		switch {
+		case name == "--":
+			return append(words, args[i+1:]...), flags
+		case !strings.HasPrefix(name, "-"):
+			words = append(words, args[i])
+		case !hasValue && (name == "--project-dir" || name == "--config-path") && i+1 < len(args):
+			i++
+			flags[name] = args[i]
+		default:
+			flags[name] = value
+		}
+	}
+	return words, flags
+}

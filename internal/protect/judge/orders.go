@@ -1,0 +1,87 @@
+package judge
+
+import (
+	"context"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"worldmodel/installers"
+	"worldmodel/internal/action"
+	"worldmodel/internal/install"
+	"worldmodel/internal/project"
+	"worldmodel/internal/protect"
+	"worldmodel/internal/rules"
+	"worldmodel/internal/ruleset"
+)
+
+// orders returns a loss for each of our own commands that bears on this conversation's project.
+func (c call) orders(ctx context.Context) (losses []protect.Loss) {
+	var known []rules.Rule
+	for _, order := range protect.Orders(c.Commands) {
+		isHere := c.isAimedHere(order)
+		what := ""
+		switch {
+		case order.Verb == "uninstall":
+			what = uninstalls(order, isHere)
+		case order.Verb == "pause" && isHere:
+			what = pauses
+		case isHere || order.Verb == "remove" && order.User:
+			if known == nil {
+				known = append(ruleset.Load(ctx, c.Project, c.Env).Rules(), protect.Rule())
+			}
+			what = changesRule(order, known)
+		}
+		if what != "" {
+			losses = append(losses, protect.Loss{What: what})
+		}
+	}
+	return losses
+}
+
+// isAimedHere is false for a folder that cannot be foreseen.
+func (c call) isAimedHere(order protect.Order) bool {
+	dir := order.ProjectDir
+	if !filepath.IsAbs(dir) {
+		dir = filepath.Join(order.Dir, dir)
+	}
+	if !filepath.IsAbs(dir) || strings.Contains(dir, action.Unknown) {
+		return false
+	}
+	aimed, ok := project.Find(resolved(dir), c.Env)
+	if ok && aimed.CommonDir != "" {
+		return resolved(aimed.CommonDir) == resolved(c.Project.CommonDir)
+	}
+	return ok && aimed.Root == resolved(c.Project.Root)
+}
+
+// uninstalls counts an installation for the user wherever the command is run.
+func uninstalls(order protect.Order, isHere bool) string {
+	var titles []string
+	for _, installer := range installers.All() {
+		forUser := order.User || !order.Project && installer.DefaultScope == install.User
+		if slices.Contains([]string{"", installer.Harness.Name, action.Unknown}, order.Subject) && (isHere || forUser) {
+			titles = append(titles, installer.Harness.Title)
+		}
+	}
+	if len(titles) == 0 {
+		return ""
+	}
+	return "uninstalls world-model, so no rule is enforced in " + strings.Join(titles, ", ")
+}
+
+func changesRule(order protect.Order, known []rules.Rule) string {
+	rule := "rule " + strings.ReplaceAll(order.Subject, action.Unknown, "...")
+	if i := slices.IndexFunc(known, func(r rules.Rule) bool { return r.ID == order.Subject }); i >= 0 {
+		rule = named(known[i])
+	}
+	switch order.Verb {
+	case "remove":
+		return "removes " + rule
+	case "mute":
+		return "switches off " + rule
+	case "confirm":
+		return "confirms " + rule + " in the user's name"
+	}
+	return "takes back the user's confirm or mute of " + rule + ", and clears its breaches"
+}

@@ -1,0 +1,65 @@
+package protect
+
+import (
+	"path/filepath"
+	"runtime"
+	"strings"
+
+	"worldmodel/internal/action"
+	"worldmodel/internal/project"
+)
+
+// Holds reports whether path is the folder or lies in it. Both are clean.
+func Holds(folder, path string) bool {
+	folder = strings.TrimSuffix(folder, string(filepath.Separator))
+	if len(path) < len(folder) || path == "" || len(path) > len(folder) && path[len(folder)] != filepath.Separator {
+		return false
+	}
+	head := path[:len(folder)]
+	return head == folder || (runtime.GOOS == "darwin" || runtime.GOOS == "windows") && strings.EqualFold(head, folder)
+}
+
+// Removes reports whether a change takes away all that is at its path: a file, a link or a folder.
+func Removes(change *action.Change) bool {
+	return change.Deleted || change.Unlinked || change.Tree && change.Existed && change.From != ""
+}
+
+// Reaches reports whether a change is to the file at path, to a file in the folder at path, or removes what is above it.
+func Reaches(change *action.Change, path string) bool {
+	return path != "" && (Holds(path, change.Path) || Removes(change) && Holds(change.Path, path))
+}
+
+// MayBeSetting reports whether a change may be to a harness's configuration or to the user's own files. It goes by the
+// last name, since such a file is often a link into a folder of dotfiles.
+func MayBeSetting(change *action.Change, env project.Env) bool {
+	name := filepath.Base(change.Path)
+	switch name {
+	case "rules.toml", "config.toml", "settings.json", "settings.local.json", "hooks.json", "trust.json", "world-model.ts":
+		return true
+	}
+	if !change.Tree && !Removes(change) {
+		return false
+	}
+	switch strings.TrimPrefix(name, ".") {
+	case "claude", "codex", "cursor", "pi", "agent", "extensions", "world-model":
+		return true
+	}
+	for _, path := range [...]string{env.Home(), env.UserRulesFile(), env("CLAUDE_CONFIG_DIR"), env("CODEX_HOME"), env("PI_CODING_AGENT_DIR")} {
+		if Holds(change.Path, path) {
+			return true
+		}
+	}
+	return false
+}
+
+// MayBeImported reports whether a change takes text from a file of the kind that instruction files can import or link to.
+func MayBeImported(change *action.Change) bool {
+	if change.Tree {
+		return Removes(change)
+	}
+	switch strings.ToLower(filepath.Ext(change.Path)) {
+	case ".md", ".mdc", ".markdown", ".txt":
+		return change.Existed && (change.Deleted || change.From != "" || !strings.HasPrefix(change.After, change.Before))
+	}
+	return false
+}
