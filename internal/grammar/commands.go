@@ -1,0 +1,153 @@
+package grammar
+
+import (
+	"slices"
+	"strings"
+
+	"worldmodel/internal/action"
+	"worldmodel/internal/command"
+	"worldmodel/internal/rules"
+)
+
+func (m *maker) forbidCommand(it item, d deed) {
+	text := it.name.text
+	if !it.name.ticked && !strings.ContainsAny(text, " /") {
+		text = strings.ToLower(text)
+	}
+	text, ok := commandPattern(text)
+	if !ok {
+		m.refuse("no rule can match `" + it.name.text + "`")
+		return
+	}
+	if d != running && m.stated && slices.ContainsFunc(m.paths, holdsCommands) {
+		m.addContent(it, rules.Rule{Forbid: []string{text}})
+		return
+	}
+	if m.stated && !slices.ContainsFunc(m.paths, isFolder) || m.stated && slices.Contains(m.paths, "*_test.*") || m.nowhere || d == installing && !strings.Contains(text, " ") {
+		m.refuse("it is not about running `" + text + "`")
+		return
+	}
+	for _, pattern := range m.withCompanions(text) {
+		if used := m.wanted.running(pattern, m.ban); used != "" {
+			m.refuse("it would also stop `" + used + "`, which the file recommends")
+			continue
+		}
+		r := rules.Rule{ForbidCommand: []string{pattern}, Except: m.except}
+		if slices.ContainsFunc(m.paths, isFolder) {
+			r.Paths = m.paths
+		}
+		m.add(r)
+	}
+}
+
+// holdsCommands reports whether commands are written in the files, rather than run in the folder.
+func holdsCommands(glob string) bool {
+	return strings.Contains(glob, "script") || strings.HasSuffix(glob, ".sh") || strings.Contains(glob, "Dockerfile") ||
+		strings.HasSuffix(glob, "Makefile") || strings.Contains(glob, "workflows")
+}
+
+// commandPattern drops the placeholders, unless the command means something else without them.
+func commandPattern(text string) (string, bool) {
+	var words []string
+	dropped := false
+	for word := range strings.FieldsSeq(strings.TrimPrefix(text, "$ ")) {
+		if word == "..." || word == "…" || word[0] == '<' && strings.HasSuffix(word, ">") || word[0] == '[' && strings.HasSuffix(word, "]") {
+			dropped = dropped || word[0] == '<'
+		} else {
+			words = append(words, word)
+		}
+	}
+	text = strings.Join(words, " ")
+	return text, text != "" && (!dropped || words[0] != "git" || strings.Contains(text, " -"))
+}
+
+// withCompanions puts together what "pass `--force` to `git push`" and "push to main" name apart.
+func (m *maker) withCompanions(text string) []string {
+	if len(m.companions) == 0 {
+		if text[0] == '-' {
+			return m.programsOf(text)
+		}
+		return []string{text}
+	}
+	var patterns []string
+	for _, t := range m.companions {
+		program, _, _ := strings.Cut(t.text, " ")
+		switch {
+		case text[0] == '-' && t.text[0] != '-' && (knownName(program).runs() || t.ticked && t.known.kind() != common):
+			patterns = append(patterns, t.text+" "+text)
+		case text[0] == '-' && t.known.keys["command"] != "":
+			patterns = append(patterns, t.known.keys["command"]+" "+text)
+		case text[0] != '-' && (t.text[0] == '-' || strings.HasPrefix(text, "git push") && !strings.Contains(t.text, " ")):
+			patterns = append(patterns, text+" "+t.text)
+		default:
+			m.refuse("it depends on " + spell(m.companions))
+		}
+	}
+	return patterns
+}
+
+// programsOf finds the command that a lone flag belongs to, if its paragraph names just one.
+func (m *maker) programsOf(flag string) []string {
+	var found []string
+	for _, t := range m.paragraph.names {
+		words := strings.Fields(t.text)
+		if !knownName(words[0]).runs() {
+			continue
+		}
+		if len(words) > 1 && wordIs(words[1], subcommand) {
+			words[0] += " " + words[1]
+		}
+		found = union(found, []string{words[0] + " " + flag})
+	}
+	if len(found) != 1 {
+		m.refuse("it names no program for `" + flag + "`")
+		return nil
+	}
+	return found
+}
+
+// maxWanted is how many recommended uses of one program or function are kept.
+const maxWanted = 32
+
+// wanted is what a file recommends. No rule may stop it.
+type wanted struct {
+	commands map[string][]recommendation // by the key of each program that they run
+	calls    map[string][]token          // by their text up to the bracket
+}
+
+type recommendation struct {
+	text    string
+	words   []string // from the program on
+	ordered bool     // the file says to run it, and does not merely list it
+	from    *paragraph
+}
+
+func (w *wanted) add(t token, ordered bool, from *paragraph) {
+	if stem, _, isCall := strings.Cut(t.text, "("); isCall && len(w.calls[stem+"("]) < maxWanted {
+		w.calls[stem+"("] = append(w.calls[stem+"("], t)
+	}
+	words := strings.Fields(t.text)
+	words = words[:min(len(words), maxWanted)]
+	for i, word := range words {
+		isLaunched := i > 0 && wordIs(words[i-1], launcher) || i > 1 && words[i-1][0] == '-' && wordIs(words[i-2], launcher)
+		if key := command.Key(word); (i == 0 || isLaunched || words[i-1] == "&&") && len(w.commands[key]) < maxWanted {
+			w.commands[key] = append(w.commands[key], recommendation{t.text, words[i:], ordered, from})
+		}
+	}
+}
+
+// running returns a recommended command that the pattern would stop, if there is one.
+func (w *wanted) running(text string, b *ban) string {
+	pattern, err := command.Parse(text)
+	if err != nil || strings.Contains(text, "*") { // matching a * looks at the disk
+		return ""
+	}
+	for _, r := range w.commands[pattern.Key()] {
+		isElsewhere := len(b.paths)+len(b.except) > 0 && r.from != b.paragraph
+		isOnlyListed := !r.ordered && r.text == text
+		if !isElsewhere && !isOnlyListed && pattern.Matches(command.NewCall(action.Command{Args: r.words}, "")) {
+			return r.text
+		}
+	}
+	return ""
+}

@@ -1,0 +1,84 @@
+package grammar
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"worldmodel/internal/rules"
+)
+
+func (m *maker) forbidFiles(it item, d deed) {
+	globs := m.exists.globs(item{name: it.name, places: it.places, kind: aPath})
+	isOneArea := len(globs) == 1 && wordIs(path.Base(strings.TrimRight(globs[0], "/*")), sources)
+	switch {
+	case len(m.companions)+len(m.aims) > 0 && !has(m.aims, evasion):
+		m.refuse("it depends on " + spell(slices.Concat(m.companions, m.aims)))
+		return
+	case it.class&generated != 0 && isOneArea, len(m.setting) > 0, m.message:
+		m.refuse("it is about only some of the files in " + it.name.text)
+		return
+	case m.stated:
+		globs = within(m.paths, globs)
+	}
+	r := rules.Rule{Except: slices.Concat(m.except, m.spared(globs))}
+	isHistory := strings.Contains(strings.ToLower(strings.Join(globs, " ")), "migrat")
+	switch {
+	case d == reading:
+		r.ForbidRead = globs
+	case d == deleting || d == committing:
+		m.forbidOnFiles(it, d, globs)
+		return
+	case d == altering || d == editing && (it.class&existing != 0 || isHistory):
+		r.ForbidWrite, r.Only = globs, "existing"
+	case it.class&fresh != 0 || d == creating && (!isFolder(globs[0]) || it.kind == aPath && it.class&noun != 0) || d != editing && strings.HasPrefix(it.name.text, ".") && globs[0][0] == '*':
+		r.ForbidWrite, r.Only = globs, "new"
+	case d == editing || d == creating || d == "" && m.marker.is(banned|never) && !m.contrasted && !m.marker.is(retired):
+		r.ForbidWrite = globs
+	default:
+		m.refuse("it does not say what must not be done to " + it.name.text)
+		return
+	}
+	m.add(r)
+}
+
+// forbidOnFiles bans the commands that delete or stage a path, since no key bans only that.
+func (m *maker) forbidOnFiles(it item, d deed, globs []string) {
+	programs := []string{"rm ", "git rm "}
+	if d == committing {
+		programs = []string{"git add "}
+	}
+	var r rules.Rule
+	for _, glob := range globs {
+		if glob = strings.Trim(glob, "/"); strings.Contains(glob, "**") || strings.HasPrefix(glob, ".env") && strings.Contains(glob, "*") || len(m.except) > 0 {
+			m.refuse("no command stands for all of " + it.name.text)
+			return
+		}
+		for _, program := range programs {
+			r.ForbidCommand = append(r.ForbidCommand, program+glob)
+			if isFolder(it.name.text) {
+				r.ForbidCommand = append(r.ForbidCommand, program+glob+"/*")
+			}
+		}
+	}
+	m.add(r)
+}
+
+// spared returns the files among the banned ones that the same paragraph speaks well of.
+func (m *maker) spared(globs []string) []string {
+	var found []string
+	for _, glob := range globs {
+		if strings.HasPrefix(glob, ".env") && strings.Contains(glob, "*") {
+			found = append(found, ".env*.example", ".env*.sample", ".env*.template")
+		}
+		for _, t := range m.paragraph.names {
+			inner := strings.Trim(strings.TrimPrefix(t.text, "./"), "/*")
+			matches, _ := path.Match(glob, inner)
+			folder := strings.Trim(glob, "/*")
+			if inner != folder && !strings.Contains(inner, " ") && (matches || isFolder(glob) && strings.HasPrefix(inner, folder+"/")) {
+				found = append(found, inner)
+			}
+		}
+	}
+	return found
+}

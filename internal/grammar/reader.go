@@ -1,0 +1,123 @@
+// Package grammar finds what sentences forbid, and turns that into rules. It knows no Markdown but code spans.
+//
+// A ban becomes a rule only if every word of its clause is understood, since any other word may narrow it.
+package grammar
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"worldmodel/internal/rules"
+)
+
+// Instruction is a sentence that tells its reader what to do.
+type Instruction struct {
+	Line  int
+	Text  string
+	Rules []rules.Rule // without an ID, a message or a level
+	Why   string       // why it has no rules
+}
+
+// Context is what a heading or a lead-in says about the text below it. The zero value says nothing.
+type Context struct {
+	scope  scope
+	open   *ban // a ban whose objects are the items below
+	topic  []item
+	before []string // the commands that the items below have to precede
+	title  string   // the words that a sentence below needs in order to make sense alone
+}
+
+// WithoutBan returns the context for what comes after a list: a ban above it is spent.
+func (c Context) WithoutBan() Context {
+	if c.open != nil {
+		c.open, c.title = nil, ""
+	}
+	return c
+}
+
+// Role is the part that a text plays in its document.
+type Role int
+
+// The roles.
+const (
+	Paragraph Role = iota
+	Item           // of a list: it completes the heading or lead-in above it
+	Heading
+)
+
+// Reader reads the texts of one document in their order.
+type Reader struct {
+	exists    Exists
+	wanted    wanted
+	sentences []*statement
+	recent    []*ban // those that an exception would be to
+}
+
+// statement is a sentence as far as it has been read.
+type statement struct {
+	Instruction
+	bans      []*ban
+	instructs bool
+}
+
+// paragraph is what the sentences of one text share.
+type paragraph struct {
+	names      []token // those that it does not forbid
+	instead    []token // those that it says to use
+	recommends bool    // it says what to use
+	redirects  bool    // it says what to edit
+}
+
+// NewReader returns a reader for one document. exists may be nil.
+func NewReader(exists Exists) *Reader {
+	return &Reader{exists: exists, wanted: wanted{commands: map[string][]recommendation{}, calls: map[string][]token{}}}
+}
+
+// Read reads a text that starts on a line, and returns the context for what it stands over.
+func (r *Reader) Read(text string, line int, role Role, c Context) Context {
+	w := walk{Reader: r, Context: c, role: role, paragraph: &paragraph{}}
+	if role == Heading {
+		r.recent = nil
+	}
+	below := c
+	sentences := splitSentences(text)
+	for i, s := range sentences {
+		w.statement = &statement{Instruction: Instruction{Line: line + s.line, Text: s.text}}
+		w.first, w.final = i == 0, i == len(sentences)-1
+		below = w.readSentence(c)
+		if w.instructs || len(w.bans) > 0 {
+			r.sentences = append(r.sentences, w.statement)
+		}
+	}
+	if len(w.made) > 0 || role == Paragraph || !strings.HasSuffix(text, ":") && len(sentences) > 0 {
+		r.recent = w.made
+	}
+	return below
+}
+
+// Instructions returns the sentences that instruct. A later text can change how an earlier one is enforced.
+func (r *Reader) Instructions() []Instruction {
+	var found []Instruction
+	for _, s := range r.sentences {
+		result, instructs := s.Instruction, s.instructs
+		for _, b := range s.bans {
+			own := *b
+			m := maker{ban: &own, exists: r.exists, wanted: &r.wanted, made: result.Rules}
+			m.makeRules()
+			result.Rules, result.Why = m.made, cmp.Or(result.Why, m.why)
+			instructs = instructs || !b.described && !b.marker.is(retired)
+		}
+		if len(result.Rules) > 0 {
+			result.Why = ""
+		} else if len(s.bans) > 0 {
+			result.Why = cmp.Or(result.Why, nothingToMatch)
+		} else {
+			result.Why = cmp.Or(result.Why, "it forbids nothing")
+		}
+		if instructs || len(result.Rules) > 0 {
+			found = append(found, result)
+		}
+	}
+	return slices.Clip(found)
+}

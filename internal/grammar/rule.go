@@ -1,0 +1,248 @@
+package grammar
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"worldmodel/internal/rules"
+)
+
+const nothingToMatch = "it names no command, path, import or code"
+
+// maker turns one ban into rules.
+type maker struct {
+	*ban
+	exists Exists
+	wanted *wanted
+	made   []rules.Rule
+	why    string // the first reason why an object got no rule
+}
+
+func (m *maker) refuse(why string) { m.why = cmp.Or(m.why, why) }
+
+func (m *maker) makeRules() {
+	if m.doubt != "" {
+		m.refuse(m.doubt)
+		return
+	}
+	if m.marker.is(retired) && (m.takesFiles() && !m.paragraph.redirects || !m.takesFiles() && !m.paragraph.recommends) {
+		m.refuse("it names nothing to use instead")
+		return
+	}
+	for _, it := range m.objects {
+		for _, object := range m.standIns(it) {
+			for _, d := range m.deeds() {
+				m.forbid(object, d)
+			}
+		}
+	}
+}
+
+// wrappers returns the files that the paragraph says to go through. They have to use the thing themselves.
+func (m *maker) wrappers() []string {
+	var found []string
+	for _, t := range m.paragraph.instead {
+		glob := m.exists.glob(t.text)
+		holdsScope := func(p string) bool { return strings.HasPrefix(strings.Trim(p, "/"), strings.Trim(glob, "/*")) }
+		if isArea(t, m.exists) && !strings.HasPrefix(t.text, "./") && !strings.HasPrefix(glob, "*") && !slices.ContainsFunc(m.paths, holdsScope) {
+			found = append(found, "**/"+strings.TrimPrefix(glob, "/"))
+		}
+	}
+	return found
+}
+
+// standIns returns the item and the examples of it, as far as a ban on one is a ban on the other.
+func (m *maker) standIns(it item) []item {
+	var found []item
+	if it.isNamed() || len(it.places) > 0 && len(it.unknown)+len(it.aside) == 0 {
+		found = append(found, it)
+	}
+	if it.isNamed() && it.name.known.kind() != "" || it.name.ticked {
+		return found
+	}
+	for _, t := range it.aside {
+		example := item{name: t, class: it.class | example, kind: it.kind}
+		isPartOfFile := len(it.unknown) > 0 && it.class&(generic|generated) == 0 || it.kind == someCode
+		program, _, _ := strings.Cut(t.text, " ")
+		switch k := m.exists.classify(example, m.deeds()[0]); {
+		case !t.is(name) || k == aPath && isPartOfFile:
+		case len(it.unknown) > 0 && k == someCode && t.known.class == 0 && knownName(program).class == 0 && !isConstruct(t.text):
+		default:
+			found = append(found, example)
+		}
+	}
+	return found
+}
+
+func (m *maker) forbid(it item, d deed) {
+	if !it.isNamed() {
+		if d == editing && !has(it.places, tests|language) && !slices.Contains(m.exists.globs(it), "*.md") || d == altering {
+			m.forbidFiles(it, d)
+		}
+		return
+	}
+	k := m.exists.classify(it, d)
+	switch isConcept := it.name.known.class != 0 && it.name.known.kind() == ""; {
+	case k == aPath && d == importing:
+		m.forbidFolderImport(it)
+	case k == aPath && (d == using || d == "") && strings.HasSuffix(it.name.text, ".sh"):
+		m.forbidCommand(it, d)
+	case k == aPath:
+		m.forbidFiles(it, d)
+	case d.takesFiles() && (d != committing || k != someCode && k != aFlag && !isConcept):
+		m.refuse("`" + it.name.text + "` is not a path")
+	case !m.servesOnlyAims(it, k):
+		m.refuse("it depends on what `" + it.name.text + "` is used for")
+	case (m.marker.is(faulted) || m.contrasted && m.described) && k != aCommand && k != anImport && it.name.known.class == 0 && knownName(strings.Split(it.name.text, "(")[0]).class == 0:
+		m.refuse("`" + it.name.text + "` reads as an example")
+	case isConcept:
+		m.forbidConcept(it, d)
+	case k == aCommand || k == aFlag:
+		m.forbidCommand(it, d)
+	case k == anImport:
+		m.forbidPackage(it, d)
+	case k == someCode:
+		m.forbidCode(it)
+	case k == unclear:
+		m.forbidUnclear(it, d)
+	default:
+		m.refuse("`" + it.name.text + "` is too common to forbid")
+	}
+}
+
+// servesOnlyAims reports whether the aims that the ban names are all that the thing is ever used for.
+func (m *maker) servesOnlyAims(it item, k kind) bool {
+	text := strings.ToLower(it.name.text)
+	program, _, hasArguments := strings.Cut(text, " ")
+	known := it.name.known
+	if known.class == 0 {
+		known = knownName(strings.TrimRight(program, "(.)"))
+	}
+	isSpecific := k == aFlag || k == aCommand && strings.Contains(text, " -") || known.keys["command"] != ""
+	if isSpecific && !m.described || has(m.aims, evasion) {
+		return true
+	}
+	aims := m.aims
+	if known.class == 0 && (k != aCommand || !hasArguments) || known.class&broad != 0 && !hasArguments || known.kind() == common {
+		aims = slices.Concat(aims, m.setting)
+	}
+	stems := strings.Fields(known.keys["for"])
+	return !slices.ContainsFunc(aims, func(t token) bool { return !serves(t, text, stems) })
+}
+
+func serves(aim token, name string, stems []string) bool {
+	word := strings.ToLower(aim.text)
+	return aim.is(filler|conjunction|copula|pronoun|language) || aim.is(generic) && !aim.is(noun) || aim.deed() == running || aim.deed() == using ||
+		len(word) > 3 && strings.Contains(name, word[:4]) ||
+		slices.ContainsFunc(stems, func(stem string) bool { return strings.HasPrefix(word, stem) })
+}
+
+func (m *maker) forbidConcept(it item, d deed) {
+	keys := it.name.known.keys
+	switch {
+	case keys["containing"] != "":
+		m.add(rules.Rule{ForbidCommand: []string{keys["command"]}, Containing: []string{keys["containing"]}})
+	case keys["command"] != "" && it.name.text[0] == '-' && len(m.companions) > 0:
+		m.forbidCommand(it, d)
+	case keys["command"] != "":
+		for text := range strings.SplitSeq(keys["command"], "; ") {
+			m.forbidCommand(item{name: token{text: text}}, running)
+		}
+	case keys["import"] != "":
+		m.addContent(it, rules.Rule{ForbidImport: []string{keys["import"]}})
+	case keys["code"] != "":
+		m.addContent(it, rules.Rule{Forbid: []string{keys["code"]}})
+	case keys["in"] != "" && len(m.paths)+len(m.files) == 0:
+		m.except = append(slices.Clip(m.except), "*.md", "*.mdx")
+		fallthrough
+	default:
+		m.addContent(it, rules.Rule{ForbidRegex: []string{keys["regexp"]}, In: keys["in"]})
+	}
+}
+
+// forbidUnclear bans a word that may be a program, a package or a function wherever it is clearly one of them.
+func (m *maker) forbidUnclear(it item, d deed) {
+	for _, rival := range m.paragraph.names {
+		switch k := rival.known.kind(); {
+		case k == aCommand && rival.known.class&broad == 0 && rival.text != it.name.text:
+			m.forbidPackage(it, importing)
+			m.forbidCommand(it, d)
+			return
+		case k == anImport:
+			m.forbidPackage(it, d)
+			return
+		}
+	}
+	isOneWord := !strings.Contains(it.name.text, "-")
+	if isOneWord && (m.contrasted || it.class&example != 0 || len(m.verbs) == 0 && !m.marker.is(banned)) || m.described {
+		m.refuse("it is not clear what `" + it.name.text + "` is")
+		return
+	}
+	m.forbidPackage(it, d)
+	if isOneWord && !m.marker.is(retired) {
+		m.addContent(it, rules.Rule{Forbid: []string{it.name.text + "("}})
+	}
+	if !m.stated {
+		m.forbidCommand(it, d)
+	}
+}
+
+// addContent adds a rule on what files hold.
+func (m *maker) addContent(it item, r rules.Rule) {
+	if m.nowhere {
+		m.refuse("only text in backticks is looked for in a commit's message")
+		return
+	}
+	language := m.language
+	if len(language) == 0 {
+		language = strings.Fields(it.name.known.keys["globs"])
+	}
+	if slices.Equal(language, []string{"*.rs"}) && slices.Contains(m.except, "*_test.*") {
+		m.refuse("Rust keeps tests in the files that they test")
+		return
+	}
+	r.Paths, r.Except = within(m.paths, m.files), slices.Concat(m.except, m.wrappers())
+	if len(m.language) > 0 || len(language) > 0 && language[0] != "*.rs" {
+		r.Paths = within(r.Paths, language)
+	}
+	m.add(r)
+}
+
+func (m *maker) add(r rules.Rule) {
+	if !isValid(r) {
+		m.refuse("no rule can match what it names")
+		return
+	}
+	m.made = merge(m.made, r)
+}
+
+func isValid(r rules.Rule) bool {
+	r.ID, r.Message = "id", "message"
+	return r.Validate() == nil
+}
+
+// merge adds a rule to a list, as part of an earlier one that applies in the same places.
+func merge(list []rules.Rule, r rules.Rule) []rules.Rule {
+	for i := range list {
+		old := &list[i]
+		if !slices.Equal(old.Paths, r.Paths) || !slices.Equal(old.Except, r.Except) || !slices.Equal(old.Containing, r.Containing) ||
+			old.In != r.In || old.Only != r.Only || len(old.ForbidCommand) > maxGlobs {
+			continue
+		}
+		old.Forbid, old.ForbidRegex = union(old.Forbid, r.Forbid), union(old.ForbidRegex, r.ForbidRegex)
+		old.ForbidImport, old.ForbidCommand = union(old.ForbidImport, r.ForbidImport), union(old.ForbidCommand, r.ForbidCommand)
+		old.ForbidWrite, old.ForbidRead = union(old.ForbidWrite, r.ForbidWrite), union(old.ForbidRead, r.ForbidRead)
+		return list
+	}
+	return append(list, r)
+}
+
+func union(list, more []string) []string {
+	for _, text := range more {
+		if !slices.Contains(list, text) {
+			list = append(slices.Clip(list), text)
+		}
+	}
+	return list
+}

@@ -1,0 +1,139 @@
+package grammar
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+)
+
+// maxGlobs is the most globs in one list of a rule.
+const maxGlobs = 40
+
+// scope is where and when a ban holds.
+type scope struct {
+	paths    []string
+	stated   bool     // the paths are the sentence's own, not a heading's
+	files    []string // the kind of file that a heading is about; it narrows only bans on code
+	language []string
+	except   []string
+	message  bool    // in the messages of commits
+	nowhere  bool    // and in no file
+	aims     []token // what the thing must not be used for
+	doubt    string  // why no rule can follow the ban
+}
+
+func (s *scope) doubts(why string) { s.doubt = cmp.Or(s.doubt, why) }
+
+// narrow applies a phrase that names no object.
+func (s *scope) narrow(p phrase, exists Exists) {
+	items := listItems(p.tokens, false)
+	switch {
+	case p.lead.is(except) && !p.lead.is(condition):
+		s.exempt(p, items, exists)
+	case p.lead.is(condition):
+		s.doubts("it depends on " + p.spell())
+	case p.lead.is(example):
+	case p.lead.is(purpose|to) && has(p.tokens, verb|imperative|evasion) && !has(p.tokens, name) && opening(p.tokens).is(verb|imperative|evasion):
+		s.aims = slices.Concat(s.aims, p.tokens)
+	case s.confine(items, exists):
+	case p.lead.is(purpose|to) && !has(p.tokens, name):
+		s.aims = slices.Concat(s.aims, p.tokens)
+	default:
+		s.doubts("no path is known for " + p.spell())
+	}
+}
+
+func (s *scope) exempt(p phrase, items []item, exists Exists) {
+	for _, it := range items {
+		globs := exists.globs(it)
+		if len(globs) == 0 || len(s.except) > maxGlobs {
+			s.doubts("it depends on " + p.spell())
+			return
+		}
+		for _, glob := range globs {
+			if strings.Contains(strings.Trim(glob, "/"), "/") && !strings.ContainsAny(glob[:1], "/*~") && !exists.has(glob) {
+				glob = "**/" + glob // it may be named from a folder further down
+			}
+			s.except = append(slices.Clip(s.except), glob)
+		}
+	}
+}
+
+// confine limits the scope to the places in a list, and reports whether it knew any. Leaving out the others is safe.
+func (s *scope) confine(items []item, exists Exists) bool {
+	var paths, languages []string
+	everywhere, inMessage := len(items) == 0, false
+	for _, it := range items {
+		switch globs := exists.globs(it); {
+		case it.class&message != 0 && !it.isNamed():
+			inMessage = true
+		case len(it.unknown) > 0 && len(it.aside) == 0:
+		case it.isBlank():
+			everywhere = everywhere || it.class&plural == 0 && it.class&(pronoun|generic) != pronoun && (it.class&noun == 0 || it.kind == aPath || it.kind == anImport && it.class&pronoun != 0)
+		case !it.isNamed() && len(it.aside) == 0 && !has(it.places, place):
+			languages = append(languages, globs...)
+		default:
+			paths = append(paths, globs...)
+		}
+	}
+	s.message = s.message || inMessage
+	switch {
+	case everywhere:
+	case len(paths) > 0 && s.stated:
+		s.paths = within(paths, s.paths)
+	case len(paths) > 0:
+		s.paths, s.stated, s.files = paths[:min(len(paths), maxGlobs)], true, nil
+	case len(languages) > 0:
+		s.language = languages
+	default:
+		s.nowhere = inMessage
+		return inMessage
+	}
+	return true
+}
+
+// label applies words that stand over others: a heading, a lead-in, or the start of a sentence.
+func (s *scope) label(tokens []token, exists Exists) {
+	p := takeApart(tokens)
+	for _, ph := range p.phrases {
+		switch {
+		case ph.lead.is(before) && has(ph.tokens, step):
+		case ph.lead.is(condition), len(p.head)+len(p.verbs) == 0:
+			s.narrow(ph, exists)
+		case ph.lead.is(in) || ph.lead.is(purpose) && len(p.verbs) == 0:
+			own := scope{}
+			if own.confine(listItems(ph.tokens, false), exists); has(ph.tokens, name) && len(own.paths) > 0 {
+				s.paths = own.paths
+			} else if len(own.paths)+len(own.language) > 0 {
+				s.files = slices.Concat(own.paths, own.language)
+			}
+		}
+	}
+	var paths, languages []string
+	for i, t := range p.head {
+		for _, named := range append([]token{t}, t.aside...) {
+			if isArea(named, exists) && (i == 0 || len(p.head) <= 4) && len(p.verbs) == 0 {
+				paths = append(paths, exists.glob(named.text))
+			}
+		}
+		if t.is(language) && len(p.head) <= 4 {
+			languages = append(languages, strings.Fields(t.keys["globs"])...)
+		}
+	}
+	if len(paths) > 0 {
+		s.paths, s.stated = paths[:min(len(paths), maxGlobs)], false
+	} else if len(p.head) <= 3 && len(p.verbs) == 0 && has(p.head, place) && !has(p.head, conjunction) {
+		s.files = exists.globs(item{places: p.head[index(p.head, place):][:1]})
+	}
+	if len(languages) > 0 {
+		s.language = languages
+	}
+}
+
+// isArea reports whether a word of a label is a part of the project, as neither "Next.js" nor "AGENTS.md" is.
+func isArea(t token, exists Exists) bool {
+	if !t.is(name) {
+		return wordIs(t.text, sources) && !t.is(place) && t.text != "" && exists.has(strings.ToLower(t.text)) && t.text == strings.ToLower(t.text)
+	}
+	return (t.ticked || strings.Contains(t.text, "/")) && !strings.HasSuffix(t.text, ".md") && exists.isPath(item{name: t}, using)
+}

@@ -1,0 +1,26 @@
+package prose
+
+import (
+	"strings"
+
+	"github.com/yuin/goldmark/ast"
+
+	"worldmodel/internal/grammar"
+)
+
+func (d *document) readTable(table ast.Node, c grammar.Context) {
+	header := d.cells(table.FirstChild())
+	for row := table.FirstChild().NextSibling(); row != nil; row = row.NextSibling() {
+		if row.FirstChild() != nil {
+			d.reader.ReadRow(header, d.cells(row), d.line(row.FirstChild()), c)
+		}
+	}
+}
+
+func (d *document) cells(row ast.Node) []string {
+	var cells []string
+	for cell := row.FirstChild(); cell != nil; cell = cell.NextSibling() {
+		cells = append(cells, strings.ReplaceAll(d.text(cell), `\|`, "|"))
+	}
+	return cells
+}
