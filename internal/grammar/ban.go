@@ -36,6 +36,8 @@ func (b *ban) deeds() []deed {
 	return deeds
 }
 
+func (b *ban) does(d deed) bool { return slices.Contains(b.deeds(), d) }
+
 func (b *ban) takesFiles() bool {
 	return slices.ContainsFunc(b.deeds(), func(d deed) bool { return d.takesFiles() || d == creating })
 }
@@ -44,25 +46,34 @@ func (b *ban) takesFiles() bool {
 func findMarker(tokens []token) int {
 	at := index(tokens, banWord)
 	if at < 0 {
-		at = slices.IndexFunc(tokens, func(t token) bool { return t.is(contrast) })
+		at = index(tokens, contrast)
 	}
 	if at < 0 {
 		if at = index(tokens, retired); at < 1 || !tokens[at-1].is(copula) {
 			return -1
 		}
 	}
-	for at+1 < len(tokens) && isMark(tokens[at]) && opening(tokens[at+1:]).is(banWord) {
+	for isMark(tokens[at]) && opening(tokens[at+1:]).is(banWord) {
 		at += 1 + index(tokens[at+1:], banWord)
 	}
-	switch t := tokens[at]; {
-	case at > 0 && tokens[at-1].is(contrast) && !tokens[at-1].is(banWord), at > 0 && t.is(contrast) && !t.is(never) && tokens[at-1].is(copula):
-		return -1
-	case at > 1 && t.is(nounal) && tokens[at-1].text == "to" && has(tokens[:at], verb|imperative|name): // "use X to avoid Y"
-		return -1
-	case t.is(contrast) && !t.is(never) && !has(tokens[at:], name) && opening(tokens[at+1:]).known.class == 0:
+	if !forbids(tokens[:at], tokens[at], tokens[at+1:]) {
 		return -1
 	}
 	return at
+}
+
+func forbids(left []token, marker token, right []token) bool {
+	prior := token{}
+	if len(left) > 0 {
+		prior = left[len(left)-1]
+	}
+	switch {
+	case prior.is(contrast) && !prior.is(banWord): // "is not banned"
+		return false
+	case marker.is(contrast) && !marker.is(never):
+		return !prior.is(copula) && (has(right, name) || opening(right).known.class != 0)
+	}
+	return !marker.is(nounal) || prior.text != "to" || !has(left, verb|imperative|name) // "use X to avoid Y"
 }
 
 func isMark(t token) bool {
@@ -91,9 +102,7 @@ func (r banReader) read(tokens []token, at int) []*ban {
 	if marker.is(retired) {
 		right = nil // "... is generated from X"
 	}
-	if end := index(right, contrast); end >= 0 {
-		right = right[:end]
-	}
+	right = upTo(right, contrast)
 	if len(r.previous) > 0 && len(left) == 0 && marker.is(never) && marker.deed() == "" && opening(right).is(name|with) && opening(right).known.keys["command"] == "" {
 		return []*ban{r.readContrast(marker, r.previous, right)}
 	}
@@ -104,7 +113,7 @@ func (r banReader) read(tokens []token, at int) []*ban {
 	for _, b := range bans[:len(bans)-1] { // what ends the last may be meant for all
 		final := bans[len(bans)-1]
 		b.doubts(final.doubt)
-		b.except, b.aims = final.except, final.aims
+		b.except, b.aims, b.motives = final.except, final.aims, final.motives
 		if final.stated && !b.stated && b.takesFiles() == final.takesFiles() {
 			b.paths, b.stated = final.paths, true
 		}
@@ -118,7 +127,8 @@ func splitVerbs(tokens []token) [][]token {
 	start := 0
 	for i, t := range tokens {
 		next := opening(tokens[i+1:])
-		if t.is(conjunction) && next.is(verb) && !next.is(noun) && next.known.class&^english != name|broad && has(tokens[start:i], ^(verb|filler|conjunction)) && !has(tokens[start:i], condition) {
+		isVerb := next.is(verb) && !next.is(noun) && next.known.class&broad == 0 // "sed or cat"
+		if t.is(conjunction) && isVerb && has(tokens[start:i], ^(verb|filler|conjunction)) && !has(tokens[start:i], condition) {
 			runs, start = append(runs, tokens[start:i]), i+1
 		}
 	}
@@ -133,7 +143,7 @@ func (r banReader) readContrast(marker token, left, right []token) *ban {
 		b.verbs = p.verbs
 	}
 	b.objects = listItems(p.head, has(left, name))
-	first := opening(slices.DeleteFunc(slices.Clone(left), func(t token) bool { return t.is(must | only | addressee | comma) }))
+	first := opening(without(left, must|only|addressee|comma))
 	isOrder := first.is(verb|imperative|preposition) || has(left, must|addressee)
 	b.described = !isOrder
 	for _, it := range listItems(l.head, true) {
@@ -162,35 +172,51 @@ func (r banReader) readContrast(marker token, left, right []token) *ban {
 }
 
 func (r banReader) readPlain(marker token, left, right []token) *ban {
-	l, p := takeApart(left), takeApart(slices.DeleteFunc(slices.Clone(right), func(t token) bool { return t.is(permit) && marker.is(no) }))
+	if marker.is(no) {
+		right = without(right, permit) // "no X allowed"
+	}
+	l, p := takeApart(left), takeApart(right)
 	b := &ban{scope: r.scope, marker: marker, verbs: slices.Concat(l.verbs, p.verbs)}
-	expectsName := marker.is(banned) || len(b.verbs) > 0 && !b.takesFiles() || marker.is(never)
-	subject, phrases := listItems(l.head, expectsName), slices.Concat(l.phrases, p.phrases)
+	expectsName := marker.is(banned) || len(b.verbs) > 0 && !b.takesFiles() || marker.deed() == using
+	subject := listItems(l.head, expectsName)
 	b.objects = listItems(p.head, expectsName)
-	switch isPassive := r.objectComesFirst(b, left, right); {
-	case isPassive && (!allBlank(subject) || len(l.phrases) > 0):
+	switch {
+	case r.objectComesFirst(b, left, right) && (!allBlank(subject) || len(l.phrases) > 0):
 		b.objects = subject
 	case !allBlank(subject):
 		b.takeSubject(subject, r.exists)
 	case len(b.objects) == 0:
 		b.objects = subject
 	}
-	if has(left, copula) && !marker.is(banned|retired) && (!b.takesFiles() || slices.Contains(b.deeds(), reading)) || marker.is(no) && len(l.verbs) > 0 && isEnglishNo(marker, left) {
+	if b.describes(left, right) {
 		b.described = true
 		b.doubts("it describes")
 	}
-	if at := index(right, verb); at > 0 && !marker.is(nounal) && !marker.is(last) && len(b.objects) > 0 && len(readItem(right[:at], false).unknown) > 0 && !has(right[:at], name|preposition|evasion) {
-		b.doubts("it depends on " + spell(right[:at]))
+	if b.takesFiles() && len(l.head) > 0 && len(l.phrases) > 0 && len(p.head) > 0 && !marker.is(last|banned) && opening(p.head).text != "" {
+		b.doubts("it is about what a program does") // "code in X must not write files"
 	}
-	b.attach(b.objectsFromPhrases(phrases, r.exists), r.exists)
+	b.checkAdverbs(right)
+	b.attach(b.objectsFromPhrases(slices.Concat(l.phrases, p.phrases)), r.exists)
 	r.resolve(b)
 	b.checkObjects()
 	return b
 }
 
-// isEnglishNo tells "it uses no X", which describes, from "Use no X".
-func isEnglishNo(marker token, left []token) bool {
-	return strings.EqualFold(marker.text, "no") && !opening(left).is(verb|addressee)
+// describes sees "X is never called", "it uses no X" and "we banned X".
+func (b *ban) describes(left, right []token) bool {
+	if b.marker.is(banned | retired) {
+		return b.marker.text == "banned" && opening(right).is(name)
+	}
+	return has(left, copula) && (!b.takesFiles() || b.does(reading)) ||
+		strings.EqualFold(b.marker.text, "no") && has(left, verb) && !opening(left).is(verb|addressee)
+}
+
+// checkAdverbs doubts a ban with an unknown word before its verb, as in "never silently overwrite".
+func (b *ban) checkAdverbs(right []token) {
+	adverbs := upTo(right, verb)
+	if len(adverbs) < len(right) && !b.marker.is(nounal|last) && !has(adverbs, name|preposition|evasion) && len(readItem(adverbs, false).unknown) > 0 {
+		b.doubts("it depends on " + spell(adverbs))
+	}
 }
 
 func (r banReader) objectComesFirst(b *ban, left, right []token) bool {
@@ -200,175 +226,4 @@ func (r banReader) objectComesFirst(b *ban, left, right []token) bool {
 	isPassive := has(left, copula) || slices.ContainsFunc(right, func(t token) bool { return t.text == "be" })
 	return b.marker.is(banned|retired) && !has(right, name) || isPassive || b.marker.is(last) && len(b.objects) == 0 && !has(right, name) ||
 		len(b.objects) == 0 && !has(right, preposition) && !r.leads
-}
-
-func allBlank(items []item) bool {
-	return !slices.ContainsFunc(items, func(it item) bool { return !it.isBlank() })
-}
-
-// takeSubject reads "Tests must not ..." as "In tests, do not ...".
-func (b *ban) takeSubject(subject []item, exists Exists) {
-	if b.takesFiles() || !b.confine(subject, exists) {
-		b.described = !strings.Contains(b.marker.text, " ") && !b.marker.is(banned) || b.marker.deed() != ""
-		b.doubts("no path is known for its subject")
-	}
-}
-
-// objectsFromPhrases finds the object in "files in X", "import from X" and "install with X". It returns the other phrases.
-func (b *ban) objectsFromPhrases(phrases []phrase, exists Exists) []phrase {
-	for i, p := range phrases {
-		items, rest := listItems(p.tokens, p.lead.is(with|example|from)), slices.Delete(slices.Clone(phrases), i, i+1)
-		named := slices.ContainsFunc(b.objects, item.isNamed)
-		switch {
-		case !slices.ContainsFunc(items, item.isNamed):
-		case named && p.lead.is(in) && b.takesFiles() && b.objects[len(b.objects)-1].isBlank(): // "X or anything in Y"
-			b.objects = append(b.objects[:len(b.objects)-1], items...)
-			return rest
-		case p.lead.is(example) && len(b.objects) > 0:
-			for _, it := range items {
-				final := &b.objects[len(b.objects)-1]
-				final.aside = append(slices.Clip(final.aside), it.name)
-			}
-			return b.objectsFromPhrases(rest, exists)
-		case named:
-		case p.lead.is(with) && (len(b.objects) > 0 || len(b.verbs) > 0):
-			b.takeMeans(items)
-			return rest
-		case p.lead.is(in|to|from) && b.objectsAreFiles():
-			b.takeFiles(items)
-			return rest
-		}
-	}
-	return phrases
-}
-
-// takeMeans reads "do A with X" as "use X to do A".
-func (b *ban) takeMeans(means []item) {
-	for _, it := range b.objects {
-		b.aims = slices.Concat(b.aims, it.unknown, it.places)
-	}
-	for _, v := range b.verbs {
-		if v.deed() == committing {
-			b.companions = append(b.companions, token{text: "git commit"})
-		} else if v.deed() != using && v.deed() != running {
-			b.aims = append(slices.Clip(b.aims), token{text: v.text})
-		}
-	}
-	b.objects, b.verbs = means, []token{word("use")}
-}
-
-// objectsAreFiles reports whether the objects so far are whatever a path holds.
-func (b *ban) objectsAreFiles() bool {
-	isImport := slices.Contains(b.deeds(), importing)
-	isNew := len(b.objects) > 0 && b.objects[0].class&fresh != 0 && b.objects[0].kind == aPath
-	if !b.takesFiles() && !isImport && !isNew && (!b.marker.is(banned) || len(b.verbs) > 0) {
-		return false
-	}
-	return !slices.ContainsFunc(b.objects, func(it item) bool {
-		return len(it.unknown) > 0 || it.kind == someCode || it.kind == anImport && !isImport || has(it.places, language) ||
-			len(it.places) > 0 && !b.takesFiles()
-	})
-}
-
-func (b *ban) takeFiles(paths []item) {
-	for i := range paths {
-		for _, it := range b.objects {
-			paths[i].class |= it.class & (existing | fresh | generated)
-			if it.kind == aPath && b.deeds()[0] == creating || len(it.places) > 0 && b.deeds()[0] == creating {
-				paths[i].class |= fresh
-			}
-			if len(it.places) > 0 && !strings.Contains(strings.ToLower(paths[i].name.text), strings.ToLower(it.places[0].text[:min(4, len(it.places[0].text))])) {
-				b.doubts("it is about only some of the files in " + paths[i].name.text)
-			}
-		}
-		if b.takesFiles() {
-			paths[i].kind = aPath
-		}
-	}
-	b.objects = paths
-}
-
-// attach applies the phrases that are left when the objects are known.
-func (b *ban) attach(phrases []phrase, exists Exists) {
-	for _, p := range phrases {
-		items := listItems(p.tokens, true)
-		for i, it := range items {
-			if len(it.unknown) == 1 && it.unknown[0].known.kind() == common && !it.isNamed() && p.lead.is(to) {
-				items[i].name, items[i].unknown = it.unknown[0], nil // a branch
-			}
-		}
-		isCompanion := func(it item) bool { return it.isNamed() && len(it.unknown) == 0 && !exists.isPath(it, using) }
-		if p.lead.is(to|with|in|purpose) && len(items) > 0 && !slices.ContainsFunc(items, func(it item) bool { return !isCompanion(it) }) &&
-			(!p.lead.is(purpose) || items[0].name.ticked) {
-			for _, it := range items {
-				b.companions = append(b.companions, it.name)
-			}
-			continue
-		}
-		b.narrow(p, exists)
-	}
-}
-
-// resolve finds the objects of a ban that has only a pronoun, or none.
-func (r banReader) resolve(b *ban) {
-	var said item
-	for _, it := range b.objects {
-		said.class, said.kind, said.unknown = said.class|it.class, it.kind, append(said.unknown, it.unknown...)
-	}
-	named := slices.ContainsFunc(b.objects, func(it item) bool { return it.isNamed() && it.name.ticked || len(it.aside) > 0 })
-	isBlank := allBlank(b.objects)
-	isList := isBlank || !named && (b.marker.is(banned) && b.marker.deed() == "" && said.class&generic != 0 || said.class&plural != 0 || said.kind != "" && said.kind != someCode && len(b.verbs) > 0)
-	refers := isBlank && (said.class&(pronoun|generated|existing) != 0 || len(b.objects) == 0 && (len(b.verbs) > 0 || b.marker.deed() != "" || !r.leads))
-	switch topic := r.fitting(b, said); {
-	case refers && len(topic) > 0:
-		b.objects, b.paths = topic, nil
-		if !b.takesFiles() {
-			b.paths = r.scope.paths
-		}
-	case r.leads && isList && !b.marker.is(no|retired) && (said.class&pronoun == 0 || said.class&plural != 0):
-		b.open, b.objects = true, []item{{class: said.class & (existing | fresh), kind: said.kind}}
-	case r.alone && isBlank && said.class&(pronoun|noun|generated) == 0 && slices.Contains(b.deeds(), committing) && !strings.Contains(spell(b.verbs), "stage"):
-		b.objects = []item{{name: token{text: "git commit"}}}
-		b.verbs = []token{word("run")}
-	}
-}
-
-// fitting returns the things in the topic that the ban can be about.
-func (r banReader) fitting(b *ban, said item) []item {
-	var found []item
-	for _, it := range r.topic {
-		isPath := len(r.exists.globs(it)) > 0
-		isOneFile := it.isNamed() && isPath && !isFolder(it.name.text) && !strings.Contains(it.name.text, "*")
-		switch {
-		case isPath != b.takesFiles() && len(b.verbs) > 0 && b.deeds()[0] != running:
-		case !it.isNamed() && !b.takesFiles():
-		case isOneFile && len(r.topic) == 1 && said.class&plural != 0:
-		default:
-			it.class, it.unknown = it.class|said.class&(existing|fresh), nil
-			found = append(found, it)
-		}
-	}
-	return found
-}
-
-// isSpeltOut reports whether the brackets after an unknown verb say how it is done, as in "publish (`npm publish`)"
-// and "skip checks (`--no-verify`)", and not what it is done to, as in "skip tests (`make test`)".
-func isSpeltOut(it item) bool {
-	return slices.ContainsFunc(it.aside, func(t token) bool {
-		return t.is(name) && (strings.Contains(t.text, " "+strings.ToLower(it.unknown[0].text)) ||
-			has(it.unknown, evasion) && (strings.Contains(t.text, "--no-") || t.known.kind() == someCode))
-	})
-}
-
-// checkObjects doubts a ban with words that may narrow it in a way that was not understood.
-func (b *ban) checkObjects() {
-	for i, it := range b.objects {
-		switch {
-		case len(it.unknown) == 0:
-		case it.isNamed():
-			b.doubts("it depends on " + spell(it.unknown))
-		case i == 0 && len(b.verbs) == 0 && (!b.marker.is(nounal) || it.unknown[0].is(imperative) || strings.HasSuffix(it.unknown[0].text, "ing")) && !isSpeltOut(it):
-			b.doubts("no rule can see " + spell(it.unknown))
-		}
-	}
 }

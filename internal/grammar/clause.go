@@ -40,51 +40,66 @@ func splitClauses(tokens []token) []clause {
 
 // startsClause decides whether a comma, "and" or "or" joins two clauses or only the items of a list.
 func startsClause(so []token, joiner token, rest []token) bool {
-	if end := index(rest, colon|pause|reason|joint); end >= 0 {
-		rest = rest[:end]
-	}
-	segment := rest
-	if end := index(rest, comma); end >= 0 {
-		segment = rest[:end]
-	}
-	next, first := opening(segment), opening(so)
-	switch {
-	case len(so) == 0 || len(segment) == 0:
+	rest = upTo(rest, colon|pause|reason|joint)
+	segment := upTo(rest, comma)
+	switch next := opening(segment); {
+	case len(so) == 0 || len(segment) == 0 || continuesBan(so, segment):
 		return false
-	case next.is(no) && has(so, no) && !has(segment, verb):
-		return false
-	case next.is(contrast) && !has(segment, verb), first.is(contrast) && !has(so, verb):
-		return false
-	case next.is(banWord | must | addressee), index(so, contrast) > 0 && index(segment, contrast) > 0 && !joiner.is(or):
+	case next.is(banWord | must | addressee):
 		return true
-	case !joiner.is(comma):
-		return joiner.is(and) && has(so, name) && (next.is(verb|imperative) && !next.is(name) || has(so, banWord) && has(segment, banWord))
-	case segment[0].is(or):
+	case joiner.is(or) || segment[0].is(or):
 		return false
+	case index(so, contrast) > 0 && index(segment, contrast) > 0:
+		return true
+	case joiner.is(and):
+		return has(so, name) && (next.isVerb() || has(so, banWord) && has(segment, banWord))
+	case has(segment, banWord): // unless the list is its subject: "`a`, `b` and `c` are banned"
+		return has(so, banWord|verb|imperative|copula) || isFronted(so) || !has(segment, name) || !next.is(name) && !segment[0].is(and)
 	}
-	return commaStartsClause(so, segment, rest)
+	return commaStartsClause(so, segment, rest[len(segment):])
 }
 
-func commaStartsClause(so, segment, rest []token) bool {
-	next, isFronted := opening(segment), opening(so).is(preposition) && !has(so, banWord)
-	listGoesOn := has(rest[len(segment):], or|and) || has(segment[1:], or)
-	switch {
-	case has(segment, banWord):
-		return has(so, banWord|verb|imperative|copula) || isFronted || !has(segment, name) || !next.is(name) && !segment[0].is(and)
-	case next.is(verb|imperative) && !next.is(name):
-		later := slices.IndexFunc(rest, func(t token) bool { return t.is(or) })
-		return !has(so, banWord) || later < 0 || !opening(rest[later+1:]).is(verb|imperative|name) ||
-			has(so, name) && !opening(rest[later+1:]).is(verb|imperative)
+// continuesBan sees "no X, no Y", "use X, not Y" and "instead of X, use Y".
+func continuesBan(so, segment []token) bool {
+	next := opening(segment)
+	return !has(segment, verb) && (next.is(no) && has(so, no) || next.is(contrast)) || opening(so).is(contrast) && !has(so, verb)
+}
+
+// isFronted reports whether the words only say where or when what follows holds.
+func isFronted(tokens []token) bool { return opening(tokens).is(preposition) && !has(tokens, banWord) }
+
+func commaStartsClause(so, segment, later []token) bool {
+	switch next := opening(segment); {
+	case next.isVerb():
+		return !has(so, banWord) || !verbsGoOn(so, slices.Concat(segment, later))
 	case next.is(condition) && !next.is(escape):
-		return len(rest) > len(segment) && opening(rest[len(segment)+1:]).is(verb|imperative)
+		return len(later) > 0 && opening(later[1:]).isVerb()
 	case next.is(preposition), next.text == "":
 		return false
-	case has(segment, copula|permit|verb) && !next.is(verb) && !has(so[len(so)-1:], name), has(segment, copula|permit|must):
+	case has(segment, copula|permit|must), has(segment, verb) && !so[len(so)-1].is(name):
 		return true
 	case next.is(name):
-		return isFronted && has(segment, verb) || has(so, banWord) && has(so, verb) && has(segment, verb)
+		return hasOwnFrame(so, segment)
 	}
-	return isFronted || !listGoesOn && !segment[0].is(and) && !(len(segment) <= 3 && has(rest, name)) || len(segment) > 8
+	return isFronted(so) || !listGoesOn(segment, later)
+}
+
+// verbsGoOn tells "never edit X, run Y or delete Z" from "never edit X, run Y".
+func verbsGoOn(so, rest []token) bool {
+	at := index(rest, or)
+	return at >= 0 && (opening(rest[at+1:]).is(verb|imperative) || opening(rest[at+1:]).is(name) && !has(so, name))
+}
+
+// hasOwnFrame reports whether words that start with a name have a verb or a place apart from those before them.
+func hasOwnFrame(so, segment []token) bool {
+	if has(segment, verb) {
+		return isFronted(so) || has(so, banWord) && has(so, verb)
+	}
+	return has(segment, in) && index(so, in) > index(so, name) && has(so, name)
+}
+
+func listGoesOn(segment, later []token) bool {
+	return len(segment) <= 8 && (has(later, or|and) || has(segment[1:], or) || segment[0].is(and) || len(segment) <= 3 && has(slices.Concat(segment, later), name))
 }
 
 // liftAsides leaves on its token an aside that only names things. One that narrows joins the clause, and any other follows it.

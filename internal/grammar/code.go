@@ -16,32 +16,37 @@ func (m *maker) forbidCode(it item) {
 	if first, _, _ := strings.Cut(text, " "); m.message || knownName(first).keys["containing"] != "" {
 		m.add(rules.Rule{ForbidCommand: []string{"git commit"}, Containing: []string{cutPlaceholder(text)}})
 	}
-	isWanted := func(pattern string) bool {
-		holds := func(t token) bool { return t.text != text && holdsWhole(t.text, pattern) }
-		return slices.ContainsFunc(m.paragraph.names, holds) || slices.ContainsFunc(m.wanted.calls[pattern], holds)
-	}
 	pattern := codePattern(text)
-	if isWanted(pattern) && strings.HasSuffix(text, "()") {
-		pattern = text
+	if m.isRecommended(pattern, text) && strings.HasSuffix(text, "()") {
+		pattern = text // `now()` beside `now(UTC)`
 	}
-	stem, hasWildcard := strings.CutSuffix(strings.TrimSuffix(pattern, "("), "*")
-	switch {
+	if it.name.known.class == 0 {
+		it.name.known = knownName(strings.TrimSuffix(pattern, "("))
+	}
+	switch stem, hasWildcard := strings.CutSuffix(strings.TrimSuffix(pattern, "("), "*"); {
 	case len(m.companions) > 0 && !strings.Contains(text, "="):
 		m.refuse("it depends on " + spell(m.companions))
-	case len(strings.Fields(pattern)) > maxCodeWords || len(pattern) < 2 || strings.Contains(pattern, "...") || knownName(strings.TrimRight(pattern, " (<{")).kind() == common && pattern != text:
+	case isExample(pattern, text):
 		m.refuse("`" + text + "` reads as an example")
-	case isWanted(pattern) && !hasWildcard:
-		m.refuse("what it recommends holds `" + text + "` too")
 	case hasWildcard && isModule(stem) && len(stem) > 3:
 		m.forbidFamily(it, stem)
+	case m.isRecommended(pattern, text):
+		m.refuse("what it recommends holds `" + text + "` too")
 	case isSQL(text):
 		m.addContent(it, rules.Rule{Forbid: []string{pattern}, ForbidRegex: []string{"[\"'`]\\s*(?i:" + regexp.QuoteMeta(pattern) + ")"}})
 	default:
-		if known := knownName(strings.TrimSuffix(pattern, "(")); it.name.known.class == 0 {
-			it.name.known = known
-		}
 		m.addContent(it, rules.Rule{Forbid: []string{pattern}})
 	}
+}
+
+func (m *maker) isRecommended(pattern, text string) bool {
+	holds := func(t token) bool { return t.text != text && holdsWhole(t.text, pattern) }
+	return slices.ContainsFunc(m.paragraph.names, holds) || slices.ContainsFunc(m.wanted.calls[pattern], holds)
+}
+
+func isExample(pattern, text string) bool {
+	return len(strings.Fields(pattern)) > maxCodeWords || len(pattern) < 2 || strings.Contains(pattern, "...") ||
+		pattern != text && knownName(strings.TrimRight(pattern, " (<{")).kind() == common
 }
 
 // forbidFamily bans names such as fmt.Print*.

@@ -10,36 +10,43 @@ import (
 
 func (m *maker) forbidFiles(it item, d deed) {
 	globs := m.exists.globs(item{name: it.name, places: it.places, kind: aPath})
-	isOneArea := len(globs) == 1 && wordIs(path.Base(strings.TrimRight(globs[0], "/*")), sources)
-	switch {
-	case len(m.companions)+len(m.aims) > 0 && !has(m.aims, evasion):
-		m.refuse("it depends on " + spell(slices.Concat(m.companions, m.aims)))
+	if len(globs) == 0 {
 		return
-	case it.class&generated != 0 && isOneArea, len(m.setting) > 0, m.message:
+	}
+	if rest := slices.Concat(m.companions, m.aims, m.motives); len(rest) > 0 && !has(m.motives, evasion|succeeds) {
+		m.refuse("it depends on " + spell(rest))
+		return
+	}
+	if it.class&generated != 0 && wordIs(path.Base(strings.TrimRight(globs[0], "/*")), sources) || len(m.setting) > 0 || m.message {
 		m.refuse("it is about only some of the files in " + it.name.text)
 		return
-	case m.stated:
+	}
+	if m.stated {
 		globs = within(m.paths, globs)
 	}
-	r := rules.Rule{Except: slices.Concat(m.except, m.spared(globs))}
-	isHistory := strings.Contains(strings.ToLower(strings.Join(globs, " ")), "migrat")
+	except := slices.Concat(m.except, m.spared(globs))
 	switch {
 	case d == reading:
-		r.ForbidRead = globs
+		m.add(rules.Rule{ForbidRead: globs, Except: except})
 	case d == deleting || d == committing:
 		m.forbidOnFiles(it, d, globs)
-		return
-	case d == altering || d == editing && (it.class&existing != 0 || isHistory):
-		r.ForbidWrite, r.Only = globs, "existing"
-	case it.class&fresh != 0 || d == creating && (!isFolder(globs[0]) || it.kind == aPath && it.class&noun != 0) || d != editing && strings.HasPrefix(it.name.text, ".") && globs[0][0] == '*':
-		r.ForbidWrite, r.Only = globs, "new"
-	case d == editing || d == creating || d == "" && m.marker.is(banned|never) && !m.contrasted && !m.marker.is(retired):
-		r.ForbidWrite = globs
+	case d.takesFiles() || d == creating || it.class&fresh != 0 || d == "" && m.marker.is(banned|never) && !m.contrasted:
+		m.add(rules.Rule{ForbidWrite: globs, Except: except, Only: onlyOf(it, d, globs)})
 	default:
 		m.refuse("it does not say what must not be done to " + it.name.text)
-		return
 	}
-	m.add(r)
+}
+
+// onlyOf returns whether a ban on writing is for existing files, for new ones, or for both.
+func onlyOf(it item, d deed, globs []string) string {
+	isHistory := strings.Contains(strings.ToLower(strings.Join(globs, " ")), "migrat")
+	switch {
+	case d == altering || d == editing && (it.class&existing != 0 || isHistory):
+		return "existing"
+	case it.class&fresh != 0, d == creating && (!isFolder(globs[0]) || it.class&noun != 0), d == "" && isEnding(it.name.text):
+		return "new"
+	}
+	return ""
 }
 
 // forbidOnFiles bans the commands that delete or stage a path, since no key bans only that.

@@ -1,8 +1,7 @@
 package grammar
 
 import (
-	"path"
-	"slices"
+	"cmp"
 	"strings"
 	"unicode"
 )
@@ -43,40 +42,25 @@ func (d deed) takesFiles() bool {
 	return d == editing || d == altering || d == reading || d == deleting || d == committing
 }
 
-// Exists looks a path up in the project.
-type Exists func(path string) (isDir, ok bool)
-
-func (e Exists) has(name string) bool {
-	if e == nil || strings.ContainsAny(name, "*?{ ") || strings.Contains(name, "..") || strings.HasPrefix(name, "~") {
-		return false
-	}
-	_, ok := e(strings.Trim(name, "/"))
-	return ok
-}
-
 // classify tells what a named item is from its verb, its noun, the vocabulary and its shape, in that order.
 func (e Exists) classify(it item, d deed) kind {
-	text, known := it.name.text, it.name.known
+	text, known := it.name.text, it.name.known.kind()
+	mayBeTool := known != someCode && known != common
 	switch {
 	case strings.Contains(text, " "):
 		return classifyWords(it, d)
-	case len(text) > 1 && text[0] == '-' && (text[1] == '-' || unicode.IsLetter(rune(text[1]))):
+	case len(text) > 1 && text[0] == '-' && (text[1] == '-' || startsWithLetter(text[1:])):
 		return aFlag
-	case d == running && !strings.Contains(text, "(") && known.kind() != someCode && known.kind() != common:
+	case d == running && mayBeTool && !strings.Contains(text, "("):
 		return aCommand
 	case e.isPath(it, d):
 		return aPath
-	case known.kind() == common && it.kind == someCode && d != editing && len(text) > 2:
+	case known == common && it.kind == someCode && len(text) > 2:
 		return someCode
-	case d == importing || d == installing:
-		if isModule(text) && known.kind() != common && known.kind() != someCode {
-			return anImport
-		}
+	case (d == importing || d == installing) && mayBeTool && isModule(text):
+		return anImport
 	}
-	if known.kind() != "" {
-		return known.kind()
-	}
-	return classifyShape(it)
+	return cmp.Or(known, classifyShape(it))
 }
 
 func classifyShape(it item) kind {
@@ -118,99 +102,4 @@ func isModule(text string) bool {
 	return text != "" && (text[0] != '@' || strings.Contains(text, "/")) && !strings.ContainsFunc(text, func(r rune) bool {
 		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("@/._-:~", r)
 	})
-}
-
-func (e Exists) isPath(it item, d deed) bool {
-	text, known := it.name.text, it.name.known.kind()
-	first, _, hasSlash := strings.Cut(text, "/")
-	switch {
-	case strings.ContainsAny(text, " (=\"'$:!#\\") || strings.HasPrefix(text, "@") || !strings.ContainsFunc(text, unicode.IsLetter):
-		return false
-	case known == aPath || it.kind == aPath || strings.HasSuffix(text, "/") || strings.HasPrefix(text, "*."):
-		return true
-	case known == someCode || known == anImport && !d.takesFiles():
-		return false
-	case hasSlash:
-		return d.takesFiles() || d == creating || wordIs(first, sources) || strings.Trim(first, ".~*") == "" || first[0] == '.' ||
-			hasExtension(text) && !strings.Contains(first, ".") || e.has(text)
-	case hasExtension(text) && (d.takesFiles() || d == creating || text[0] == '.' || !wordIs(strings.TrimSuffix(text, path.Ext(text)), filler)):
-		return true
-	}
-	return strings.HasPrefix(text, ".env") || d.takesFiles() && (text[0] == '.' || wordIs(text, sources) || e.has(text))
-}
-
-func hasExtension(text string) bool {
-	return wordIs(strings.TrimPrefix(path.Ext(strings.TrimRight(text, "*")), "."), extension)
-}
-
-// globs returns the files that an item names or describes.
-func (e Exists) globs(it item) []string {
-	var found []string
-	for _, t := range append([]token{it.name}, it.aside...) {
-		if named := (item{name: t, kind: it.kind}); t.is(name) && (e.isPath(named, using) || t.text == it.name.text && e.isPath(named, editing)) {
-			found = append(found, e.glob(t.text))
-		}
-	}
-	if len(found) > 0 || it.isNamed() {
-		return found
-	}
-	for _, t := range it.places {
-		if t.is(tests) {
-			t = word("tests")
-		}
-		if t.is(place) || !has(it.places, place) {
-			found = append(found, strings.Fields(t.keys["globs"])...)
-		}
-	}
-	return found
-}
-
-func (e Exists) glob(text string) string {
-	text, fromHere := strings.CutPrefix(text, "./")
-	text = strings.TrimSuffix(text, "...")
-	for range strings.Count(text, "<") {
-		if start, end := strings.Index(text, "<"), strings.Index(text, ">"); start >= 0 && end > start {
-			text = text[:start] + "*" + text[end+1:]
-		}
-	}
-	switch isOneName := !strings.Contains(strings.TrimSuffix(text, "/"), "/"); {
-	case !isOneName || text == "":
-		return text
-	case text[0] == '.' && hasExtension(text) && !strings.HasPrefix(text, ".env") && wordIs(strings.Split(text, ".")[1], extension|tests|generated|place) || text == ".d.ts":
-		return "*" + text
-	case fromHere || text[0] != '.' && e.has(text):
-		return "/" + text
-	}
-	return text
-}
-
-func isFolder(glob string) bool {
-	return strings.HasSuffix(glob, "/") || strings.HasSuffix(glob, "/*") || strings.HasSuffix(glob, "/**") ||
-		!strings.Contains(path.Base(glob), ".") && !strings.Contains(path.Base(glob), "*") && path.Base(glob) == strings.ToLower(path.Base(glob))
-}
-
-// within returns the files of inner that lie in the folders of outer. Where that cannot be said in a glob, outer stands.
-func within(outer, inner []string) []string {
-	if len(outer) == 0 || len(outer)*len(inner) > 64 {
-		return inner
-	}
-	var found []string
-	for _, o := range outer {
-		if !isFolder(o) || len(inner) == 0 {
-			found = append(found, o)
-			continue
-		}
-		folder := strings.TrimRight(o, "/*")
-		if !strings.Contains(folder, "/") {
-			folder = "**/" + folder
-		}
-		for _, i := range inner {
-			if strings.Contains(strings.Trim(i, "/"), "/") {
-				found = append(found, i)
-			} else {
-				found = append(found, folder+"/**/"+strings.TrimPrefix(i, "/"))
-			}
-		}
-	}
-	return slices.Compact(found)
 }

@@ -40,10 +40,10 @@ func (w *walk) readOrder(tokens []token) bool {
 // cutSteps takes out the words that say what has to wait, and returns the commands that they stand for.
 func cutSteps(tokens []token) (steps []string, rest []token) {
 	at, direction := index(tokens, before), 1
-	if without := slices.IndexFunc(tokens, func(t token) bool { return strings.EqualFold(t.text, "without") }); without > 0 && opening(tokens).is(never) {
-		steps, _ = stepsFrom(tokens, without, -1)
-		if len(steps) > 0 && !has(tokens[:without], ^(never|step|verb|imperative|noun|generic|message|filler|conjunction|subcommand)) {
-			return steps, tokens[without+1:]
+	if cut := slices.IndexFunc(tokens, func(t token) bool { return strings.EqualFold(t.text, "without") }); cut > 0 && opening(tokens).is(never) {
+		steps, _ = stepsFrom(tokens, cut, -1)
+		if len(steps) > 0 && !has(tokens[:cut], ^(never|step|verb|imperative|noun|generic|message|filler|conjunction|subcommand)) {
+			return steps, tokens[cut+1:]
 		}
 		return nil, tokens
 	}
@@ -64,7 +64,7 @@ func cutSteps(tokens []token) (steps []string, rest []token) {
 func stepsFrom(tokens []token, at, direction int) (steps []string, end int) {
 	end = at
 	for i := at + direction; i >= 0 && i < len(tokens) && tokens[i].is(step|filler|generic|and|or); i += direction {
-		if end = i; tokens[i].is(step) && !(len(steps) > 0 && tokens[i].is(generic)) {
+		if end = i; tokens[i].is(step) && (len(steps) == 0 || !tokens[i].is(generic)) {
 			steps = union(steps, []string{tokens[i].keys["command"]})
 		}
 	}

@@ -43,7 +43,7 @@ func takeApart(tokens []token) parts {
 				p.phrases = append(p.phrases, phrase{lead: t})
 			}
 			open = true
-		case open && !(t.is(name) && len(current.tokens) > 0 && current.tokens[len(current.tokens)-1].ticked):
+		case open && (!t.is(name) || len(current.tokens) == 0 || !current.tokens[len(current.tokens)-1].ticked):
 			current.tokens = append(current.tokens, t)
 		default:
 			p.head, open = append(p.head, t), false
@@ -159,6 +159,8 @@ func (t token) isPlainName(rest []token, expected bool) bool {
 		return false
 	case t.is(filler):
 		return expected && len(rest) == 0
+	case slices.ContainsFunc(rest, func(t token) bool { return t.class == 0 }) && t.known.keys["command"] == "":
+		return false
 	}
-	return expected || t.known.keys["command"] != "" || t.known.kind() == aPath || len(rest) > 0 && rest[0].is(noun)
+	return expected && !has(rest, ^(noun|generic|filler|copula)) || t.known.keys["command"] != "" || t.known.kind() == aPath || len(rest) > 0 && rest[0].is(noun)
 }

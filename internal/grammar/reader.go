@@ -77,20 +77,17 @@ func NewReader(exists Exists) *Reader {
 // Read reads a text that starts on a line, and returns the context for what it stands over.
 func (r *Reader) Read(text string, line int, role Role, c Context) Context {
 	w := walk{Reader: r, Context: c, role: role, paragraph: &paragraph{}}
-	if role == Heading {
-		r.recent = nil
-	}
 	below := c
 	sentences := splitSentences(text)
 	for i, s := range sentences {
-		w.statement = &statement{Instruction: Instruction{Line: line + s.line, Text: s.text}}
+		w.statement = &statement{Instruction: Instruction{Line: line + s.line}}
 		w.first, w.final = i == 0, i == len(sentences)-1
-		below = w.readSentence(c)
+		below = w.readSentence(s.text, c)
 		if w.instructs || len(w.bans) > 0 {
 			r.sentences = append(r.sentences, w.statement)
 		}
 	}
-	if len(w.made) > 0 || role == Paragraph || !strings.HasSuffix(text, ":") && len(sentences) > 0 {
+	if len(w.made) > 0 || role != Item || !strings.HasSuffix(text, ":") && len(sentences) > 0 {
 		r.recent = w.made
 	}
 	return below
@@ -108,11 +105,12 @@ func (r *Reader) Instructions() []Instruction {
 			result.Rules, result.Why = m.made, cmp.Or(result.Why, m.why)
 			instructs = instructs || !b.described && !b.marker.is(retired)
 		}
-		if len(result.Rules) > 0 {
+		switch {
+		case len(result.Rules) > 0:
 			result.Why = ""
-		} else if len(s.bans) > 0 {
+		case len(s.bans) > 0:
 			result.Why = cmp.Or(result.Why, nothingToMatch)
-		} else {
+		default:
 			result.Why = cmp.Or(result.Why, "it forbids nothing")
 		}
 		if instructs || len(result.Rules) > 0 {

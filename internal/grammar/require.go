@@ -15,8 +15,7 @@ func (w *walk) readRequirement(tokens []token) bool {
 	}
 	text, subject := tokens[at+1].text, takeApart(tokens[:at])
 	isAboutFiles := slices.ContainsFunc(subject.head, func(t token) bool { return t.kind() == aPath || t.keys["globs"] == "*.sh *.bash" })
-	isLiteral := strings.Contains(text, " ") && !strings.ContainsAny(text, "<…") && !strings.Contains(text, "...")
-	if !isAboutFiles || !isLiteral || !has(subject.head, must) || has(tokens, banWord) || len(subject.verbs) > 0 {
+	if !isAboutFiles || !isWholeLine(text) || !has(subject.head, must) || has(tokens, banWord) || len(subject.verbs) > 0 {
 		return false
 	}
 	s := scope{paths: w.scope.paths, language: w.scope.language}
@@ -32,4 +31,8 @@ func (w *walk) readRequirement(tokens []token) bool {
 	}
 	w.Rules, w.instructs = append(w.Rules, r), true
 	return true
+}
+
+func isWholeLine(text string) bool {
+	return strings.Contains(text, " ") && !strings.ContainsAny(text, "<…") && !strings.Contains(text, "...")
 }

@@ -77,25 +77,32 @@ func (m *maker) standIns(it item) []item {
 
 func (m *maker) forbid(it item, d deed) {
 	if !it.isNamed() {
-		if d == editing && !has(it.places, tests|language) && !slices.Contains(m.exists.globs(it), "*.md") || d == altering {
+		if (d == editing || d == altering) && !has(it.places, tests|language) && !slices.Contains(m.exists.globs(it), "*.md") {
 			m.forbidFiles(it, d)
 		}
 		return
 	}
-	k := m.exists.classify(it, d)
-	switch isConcept := it.name.known.class != 0 && it.name.known.kind() == ""; {
-	case k == aPath && d == importing:
+	switch k := m.exists.classify(it, d); {
+	case k != aPath:
+		m.forbidName(it, d, k)
+	case d == importing:
 		m.forbidFolderImport(it)
-	case k == aPath && (d == using || d == "") && strings.HasSuffix(it.name.text, ".sh"):
+	case (d == using || d == "") && strings.HasSuffix(it.name.text, ".sh"):
 		m.forbidCommand(it, d)
-	case k == aPath:
+	default:
 		m.forbidFiles(it, d)
+	}
+}
+
+func (m *maker) forbidName(it item, d deed, k kind) {
+	isConcept := it.name.known.class != 0 && it.name.known.kind() == ""
+	switch quoted := "`" + it.name.text + "`"; {
 	case d.takesFiles() && (d != committing || k != someCode && k != aFlag && !isConcept):
-		m.refuse("`" + it.name.text + "` is not a path")
+		m.refuse(quoted + " is not a path")
 	case !m.servesOnlyAims(it, k):
-		m.refuse("it depends on what `" + it.name.text + "` is used for")
-	case (m.marker.is(faulted) || m.contrasted && m.described) && k != aCommand && k != anImport && it.name.known.class == 0 && knownName(strings.Split(it.name.text, "(")[0]).class == 0:
-		m.refuse("`" + it.name.text + "` reads as an example")
+		m.refuse("it depends on what " + quoted + " is used for")
+	case m.mayBeExample(it, k):
+		m.refuse(quoted + " reads as an example")
 	case isConcept:
 		m.forbidConcept(it, d)
 	case k == aCommand || k == aFlag:
@@ -107,8 +114,15 @@ func (m *maker) forbid(it item, d deed) {
 	case k == unclear:
 		m.forbidUnclear(it, d)
 	default:
-		m.refuse("`" + it.name.text + "` is too common to forbid")
+		m.refuse(quoted + " is too common to forbid")
 	}
+}
+
+// mayBeExample reports whether unknown code is named with no verb that forbids it, as in "Bad: X" and "X, not Y".
+func (m *maker) mayBeExample(it item, k kind) bool {
+	function, _, _ := strings.Cut(it.name.text, "(")
+	isKnown := k == aCommand || k == anImport || it.name.known.class|knownName(function).class != 0
+	return !isKnown && (m.marker.is(faulted) || m.contrasted && m.described)
 }
 
 // servesOnlyAims reports whether the aims that the ban names are all that the thing is ever used for.
@@ -119,12 +133,13 @@ func (m *maker) servesOnlyAims(it item, k kind) bool {
 	if known.class == 0 {
 		known = knownName(strings.TrimRight(program, "(.)"))
 	}
-	isSpecific := k == aFlag || k == aCommand && strings.Contains(text, " -") || known.keys["command"] != ""
-	if isSpecific && !m.described || has(m.aims, evasion) {
-		return true
-	}
 	aims := m.aims
-	if known.class == 0 && (k != aCommand || !hasArguments) || known.class&broad != 0 && !hasArguments || known.kind() == common {
+	// A command with its flags is specific enough that "to ..." gives the usual motive and no condition.
+	isSpecific := k == aFlag || k == aCommand && strings.Contains(text, " -") || strings.Contains(known.keys["command"], " -")
+	if !isSpecific && !has(m.motives, evasion|succeeds) {
+		aims = slices.Concat(aims, m.motives)
+	}
+	if (known.class == 0 || known.class&broad != 0) && (k != aCommand || !hasArguments) || known.kind() == common {
 		aims = slices.Concat(aims, m.setting)
 	}
 	stems := strings.Fields(known.keys["for"])

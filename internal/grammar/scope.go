@@ -19,6 +19,7 @@ type scope struct {
 	message  bool    // in the messages of commits
 	nowhere  bool    // and in no file
 	aims     []token // what the thing must not be used for
+	motives  []token // the same, said with a verb
 	doubt    string  // why no rule can follow the ban
 }
 
@@ -33,10 +34,10 @@ func (s *scope) narrow(p phrase, exists Exists) {
 	case p.lead.is(condition):
 		s.doubts("it depends on " + p.spell())
 	case p.lead.is(example):
-	case p.lead.is(purpose|to) && has(p.tokens, verb|imperative|evasion) && !has(p.tokens, name) && opening(p.tokens).is(verb|imperative|evasion):
-		s.aims = slices.Concat(s.aims, p.tokens)
+	case p.lead.is(purpose|to) && !has(p.tokens, name) && opening(p.tokens).is(verb|imperative|evasion):
+		s.motives = slices.Concat(s.motives, p.tokens)
 	case s.confine(items, exists):
-	case p.lead.is(purpose|to) && !has(p.tokens, name):
+	case p.lead.is(purpose|to) && !has(p.tokens, name|pronoun):
 		s.aims = slices.Concat(s.aims, p.tokens)
 	default:
 		s.doubts("no path is known for " + p.spell())
@@ -46,7 +47,7 @@ func (s *scope) narrow(p phrase, exists Exists) {
 func (s *scope) exempt(p phrase, items []item, exists Exists) {
 	for _, it := range items {
 		globs := exists.globs(it)
-		if len(globs) == 0 || len(s.except) > maxGlobs {
+		if len(globs) == 0 || !it.isNamed() && has(it.places, broad) || len(s.except) > maxGlobs {
 			s.doubts("it depends on " + p.spell())
 			return
 		}
@@ -69,7 +70,7 @@ func (s *scope) confine(items []item, exists Exists) bool {
 			inMessage = true
 		case len(it.unknown) > 0 && len(it.aside) == 0:
 		case it.isBlank():
-			everywhere = everywhere || it.class&plural == 0 && it.class&(pronoun|generic) != pronoun && (it.class&noun == 0 || it.kind == aPath || it.kind == anImport && it.class&pronoun != 0)
+			everywhere = everywhere || isEverywhere(it)
 		case !it.isNamed() && len(it.aside) == 0 && !has(it.places, place):
 			languages = append(languages, globs...)
 		default:
@@ -92,6 +93,17 @@ func (s *scope) confine(items []item, exists Exists) bool {
 	return true
 }
 
+// isEverywhere tells "this project" and "any file" from "it", "these files" and "comments".
+func isEverywhere(it item) bool {
+	if it.class&plural != 0 || it.class&(pronoun|generic) == pronoun {
+		return false
+	}
+	return it.class&noun == 0 || it.kind == aPath || it.kind == anImport && it.class&pronoun != 0
+}
+
+// maxLabel is the most words of a label that is taken to be about a language or a part of the project.
+const maxLabel = 4
+
 // label applies words that stand over others: a heading, a lead-in, or the start of a sentence.
 func (s *scope) label(tokens []token, exists Exists) {
 	p := takeApart(tokens)
@@ -101,7 +113,7 @@ func (s *scope) label(tokens []token, exists Exists) {
 		case ph.lead.is(condition), len(p.head)+len(p.verbs) == 0:
 			s.narrow(ph, exists)
 		case ph.lead.is(in) || ph.lead.is(purpose) && len(p.verbs) == 0:
-			own := scope{}
+			var own scope
 			if own.confine(listItems(ph.tokens, false), exists); has(ph.tokens, name) && len(own.paths) > 0 {
 				s.paths = own.paths
 			} else if len(own.paths)+len(own.language) > 0 {
@@ -109,31 +121,46 @@ func (s *scope) label(tokens []token, exists Exists) {
 			}
 		}
 	}
-	var paths, languages []string
-	for i, t := range p.head {
-		for _, named := range append([]token{t}, t.aside...) {
-			if isArea(named, exists) && (i == 0 || len(p.head) <= 4) && len(p.verbs) == 0 {
-				paths = append(paths, exists.glob(named.text))
-			}
-		}
-		if t.is(language) && len(p.head) <= 4 {
-			languages = append(languages, strings.Fields(t.keys["globs"])...)
+	if languages := globsOf(p.head, language); len(languages) > 0 && len(p.head) <= maxLabel {
+		s.language = languages
+	}
+	if len(p.verbs) == 0 && len(p.head) > 0 {
+		s.takeArea(p.head, exists)
+	}
+}
+
+func (s *scope) takeArea(label []token, exists Exists) {
+	isShort := len(label) <= maxLabel
+	if !isShort {
+		label = label[:1]
+	}
+	var paths []string
+	for _, t := range slices.Concat(label, asides(label)) {
+		if isArea(t, exists) {
+			paths = append(paths, exists.glob(t.text))
 		}
 	}
 	if len(paths) > 0 {
 		s.paths, s.stated = paths[:min(len(paths), maxGlobs)], false
-	} else if len(p.head) <= 3 && len(p.verbs) == 0 && has(p.head, place) && !has(p.head, conjunction) {
-		s.files = exists.globs(item{places: p.head[index(p.head, place):][:1]})
+	} else if isShort && has(label, place) && !has(label, conjunction) {
+		s.files = globsOf(label, place)
 	}
-	if len(languages) > 0 {
-		s.language = languages
+}
+
+func globsOf(tokens []token, c class) []string {
+	var globs []string
+	for _, t := range tokens {
+		if t.is(tests) {
+			t = word("tests")
+		}
+		if t.is(c) {
+			globs = union(globs, strings.Fields(t.keys["globs"]))
+		}
 	}
+	return globs
 }
 
 // isArea reports whether a word of a label is a part of the project, as neither "Next.js" nor "AGENTS.md" is.
 func isArea(t token, exists Exists) bool {
-	if !t.is(name) {
-		return wordIs(t.text, sources) && !t.is(place) && t.text != "" && exists.has(strings.ToLower(t.text)) && t.text == strings.ToLower(t.text)
-	}
-	return (t.ticked || strings.Contains(t.text, "/")) && !strings.HasSuffix(t.text, ".md") && exists.isPath(item{name: t}, using)
+	return t.is(name) && (t.ticked || strings.Contains(t.text, "/")) && !strings.HasSuffix(t.text, ".md") && exists.isPath(item{name: t}, using)
 }

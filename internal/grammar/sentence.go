@@ -21,7 +21,7 @@ func splitSentences(text string) []sentence {
 	cut := func(end int) {
 		part := text[start:end]
 		if words := strings.Fields(part); len(words) > 0 {
-			blank := part[:strings.Index(part, words[0])]
+			blank, _, _ := strings.Cut(part, words[0])
 			found = append(found, sentence{strings.Join(words, " "), line + strings.Count(blank, "\n")})
 		}
 		start, line = end, line+strings.Count(part, "\n")

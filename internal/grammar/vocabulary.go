@@ -34,6 +34,7 @@ const (
 	generated
 	generic // a noun that narrows nothing
 	noun    // tells the kind of the name beside it
+	nobody  // a subject that turns "may" into a ban
 	pronoun
 	plural
 	there
@@ -65,7 +66,7 @@ const (
 	holds    // what a file does with text that it must have
 	name
 	english // of a name: without backticks it may be an ordinary word
-	broad   // of a program: it has so many uses that a ban may well mean only one
+	broad   // of a program: a ban may well mean only one of its uses; of a place: its globs find only some of it
 	tool    // of a package: it is also run
 	subcommand
 	launcher
@@ -82,7 +83,7 @@ const (
 
 // classNames has the names that the data files use, in the order of the constants.
 const classNames = "never no banned retired faulted contrast nounal last closes must permit verb imperative filler existing fresh " +
-	"generated generic noun pronoun plural there addressee copula and or in to from with purpose example except condition " +
+	"generated generic noun nobody pronoun plural there addressee copula and or in to from with purpose example except condition " +
 	"escape before follows only reason joint evasion place tests message language step succeeds holds name english broad tool " +
 	"subcommand launcher extension sources"
 
@@ -177,5 +178,9 @@ func wordIs(word string, c class) bool {
 
 // knownName returns what is known of a name, which is nothing for most.
 func knownName(text string) entry {
-	return loadVocabulary().names[strings.ToLower(strings.TrimSuffix(text, "()"))]
+	stem, isCall := strings.CutSuffix(strings.ToLower(text), "()")
+	if known := loadVocabulary().names[stem]; !isCall || known.kind() == someCode {
+		return known
+	}
+	return entry{}
 }

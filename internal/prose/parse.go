@@ -75,15 +75,7 @@ func (d *document) writeText(out *strings.Builder, parent ast.Node) {
 		case *ast.CodeSpan:
 			out.WriteString(ticked(d.rawText(n)))
 		case *ast.RawHTML:
-			html := string(n.Segments.Value(d.source))
-			if strings.HasPrefix(html, "<br") {
-				out.WriteString("; ")
-			} else if strings.HasSuffix(html, "code>") {
-				out.WriteByte('`')
-			} else if !isMarkup(html) {
-				out.WriteString(html)
-			}
-			out.WriteString(strings.Repeat("\n", strings.Count(html, "\n")))
+			out.WriteString(textOfTag(string(n.Segments.Value(d.source))))
 		case *ast.AutoLink:
 			out.Write(n.Label(d.source))
 		case *gfm.Strikethrough, *ast.Image:
@@ -110,8 +102,16 @@ func ticked(code string) string {
 	return "`" + code + "`"
 }
 
-// isMarkup tells a comment or a tag that styles text from a placeholder such as <file>.
-func isMarkup(html string) bool {
-	return strings.HasPrefix(html, "<!") || strings.HasPrefix(html, "</") || strings.Contains(html, "=") ||
-		slices.Contains([]string{"<b>", "<i>", "<u>", "<em>", "<strong>", "<kbd>", "<summary>", "<details>"}, html)
+// textOfTag drops a comment or a tag that styles text, and keeps a placeholder such as <file>.
+func textOfTag(html string) string {
+	switch {
+	case strings.HasPrefix(html, "<br"):
+		return "; "
+	case html == "<code>" || html == "</code>":
+		return "`"
+	case strings.HasPrefix(html, "<!") || strings.HasPrefix(html, "</") || strings.Contains(html, "="),
+		slices.Contains([]string{"<b>", "<i>", "<u>", "<em>", "<strong>", "<kbd>", "<summary>", "<details>"}, html):
+		return strings.Repeat("\n", strings.Count(html, "\n"))
+	}
+	return html
 }
