@@ -15,6 +15,7 @@ import (
 	"worldmodel/internal/rulefile"
 	"worldmodel/internal/rules"
 	"worldmodel/internal/sysfile"
+	"worldmodel/internal/terminal"
 )
 
 const (
@@ -126,7 +127,7 @@ func (v *visit) readFile(path string) *contents {
 		return said
 	}
 	shown, _ := filepath.Rel(v.root, path)
-	file := rulefile.File{Path: path, Shown: filepath.ToSlash(shown), Exists: true}
+	file := rulefile.File{Path: path, Shown: terminal.Line(filepath.ToSlash(shown)), Exists: true}
 	if data, err := v.text(path); err != nil {
 		file.Problems = []rulefile.Problem{{Text: err.Error()}}
 	} else {
