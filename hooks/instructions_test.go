@@ -199,3 +199,39 @@ func TestAMalformedFenceIsReportedOnce(t *testing.T) {
 	wantText(t, first.first("systemMessage"), "AGENTS.md:1: this fence is not closed")
 	wantEqual(t, "second notice", second.first("systemMessage"), "")
 }
+
+func TestANestedFileAppliesFromTheCallAfterGitStopsIgnoringIt(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t, files{"apps/web/AGENTS.md": saysNoNpm})
+	inWeb := shell("cd apps/web && npm install")
+	for _, name := range []string{".gitignore", "apps/.gitignore", ".git/info/exclude"} {
+		w.write(files{name: "web/\n"})
+		w.agent("claude").wantPassed(inWeb)
+		w.write(files{name: ""})
+		w.agent("claude").wantDenied(inWeb)
+	}
+}
+
+func TestALinkOrASubmoduleMakesNoSecondRuleOfASentence(t *testing.T) {
+	t.Parallel()
+	const saysNoLog = "Never use `console.log`.\n"
+	w, library := newWorld(t, files{"web/AGENTS.md": saysNoLog}), newWorld(t, files{"AGENTS.md": saysNoLog})
+	library.commit()
+	w.git("-c", "protocol.file.allow=always", "submodule", "add", "-q", library.root, "lib")
+	w.must(os.Symlink("web", w.path("alias")))
+	for path, owner := range map[string]*world{"alias/a.ts": w, "lib/a.ts": w.at(w.path("lib"))} {
+		bad := write(path, "console.log(1)")
+		wantEqual(t, "rules named for "+path, strings.Count(w.agent("claude").try(bad).reason(), "\nRule "), 1)
+		owner.cli("rule", "mute", owner.firstRule("id"))
+		w.agent("claude").wantPassed(bad)
+	}
+}
+
+func TestAFilesNameCannotDriveATerminalOrPoseAsALine(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t, files{".cursor/rules/a\x1b[2J\nRule b.md": saysNoNpm + "```constraint\nstray\n```\n"})
+	for _, text := range []string{w.agent("claude").try(install).reason(), w.cli("rule", "list"), w.cli("setup")} {
+		wantText(t, text, "Rule b.md:")
+		wantNoText(t, text, "\x1b", "\nRule b.md")
+	}
+}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"io/fs"
 	"maps"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -31,7 +32,7 @@ func Folders(ctx context.Context, p project.Project) []string {
 
 // Governs reports whether the instruction files in a folder are the project's own, as Folders would.
 func Governs(ctx context.Context, p project.Project, folder string) bool {
-	if isForeign(folder) {
+	if isForeign(folder) || isBorrowed(p, folder) {
 		return false
 	}
 	if p.CommonDir == "" {
@@ -39,6 +40,35 @@ func Governs(ctx context.Context, p project.Project, folder string) bool {
 	}
 	ignored, _ := git.Output(ctx, p.Root, "check-ignore", "--", "./"+folder) // it fails for a folder that is not ignored
 	return len(ignored) == 0
+}
+
+// WatchOwnership watches what could change whether a folder governs.
+func (r *Reader) WatchOwnership(p project.Project, folder string) {
+	if folder == "" || isForeign(folder) {
+		return
+	}
+	for _, name := range project.InstructionNames(folder) {
+		r.watch(filepath.Join(p.Root, folder, name))
+	}
+	if p.CommonDir == "" {
+		return
+	}
+	r.watch(filepath.Join(p.CommonDir, "info", "exclude"))
+	for folder != "." {
+		folder = path.Dir(folder)
+		r.watch(filepath.Join(p.Root, folder, ".gitignore"))
+	}
+}
+
+// isBorrowed reports whether a folder is in a submodule or behind a link. Its files have their say where they really are.
+func isBorrowed(p project.Project, folder string) bool {
+	dir := filepath.Join(p.Root, folder)
+	if owner, _ := project.Find(dir, func(string) string { return "" }); p.CommonDir != "" && owner.Root != p.Root {
+		return true
+	}
+	root, _ := filepath.EvalSymlinks(p.Root)
+	target, err := filepath.EvalSymlinks(dir)
+	return err == nil && target != filepath.Join(root, folder)
 }
 
 // isForeign reports whether a folder holds other people's code, whose instructions are for their own contributors.
@@ -65,14 +95,14 @@ func candidates(ctx context.Context, p project.Project) (files []string) {
 			return strings.Split(string(listed)+string(ignored), "\x00")
 		}
 	}
-	_ = filepath.WalkDir(p.Root, func(path string, entry fs.DirEntry, err error) error { // what cannot be read is skipped
+	_ = filepath.WalkDir(p.Root, func(file string, entry fs.DirEntry, err error) error { // what cannot be read is skipped
 		switch {
 		case len(files) >= maxWalked:
 			return filepath.SkipAll
 		case err == nil && entry.IsDir() && isForeign(entry.Name()):
 			return filepath.SkipDir
 		}
-		name, _ := filepath.Rel(p.Root, path)
+		name, _ := filepath.Rel(p.Root, file)
 		files = append(files, filepath.ToSlash(name))
 		return nil
 	})

@@ -53,12 +53,13 @@ func instructionFiles(ctx context.Context, p project.Project) (files []rulefile.
 // LoadFolder reads the part that a hook keeps for one folder, given from the root with slashes: the rules of its
 // instruction files and, for the root, those of the rules files. The hook counts breaches itself.
 func LoadFolder(ctx context.Context, p project.Project, env project.Env, folder string) Loaded {
-	loaded := Loaded{Watched: map[string]bool{}}
+	var loaded Loaded
 	if folder == "" {
 		loaded.Loaded = rulefile.Load(p, env)
 	}
+	reader := instructions.NewReader(p.Root)
+	reader.WatchOwnership(p, folder)
 	if p.Root != "" && (folder == "" || instructions.Governs(ctx, p, folder)) {
-		reader := instructions.NewReader(p.Root)
 		if folder != "" {
 			reader.Folder("")
 		}
@@ -68,10 +69,13 @@ func LoadFolder(ctx context.Context, p project.Project, env project.Env, folder 
 			}
 		}
 		loaded.Files = append(loaded.Files, reader.Folder(folder)...)
-		loaded.Watched = reader.Watched()
 	}
+	loaded.Watched = reader.Watched()
 	loaded.watchLinkTargets(p.Root)
 	loaded.settle(p, env)
+	if folder != "" { // the root's book reports them
+		loaded.SettingProblems = nil
+	}
 	return loaded
 }
 
