@@ -59,6 +59,16 @@ func TestOneBadRuleLeavesTheOthersOnAndIsMentionedOnce(t *testing.T) {
 	})
 }
 
+func TestAProblemIsNoNewsInAnotherFolderOrOnAnotherLine(t *testing.T) {
+	t.Parallel()
+	const bad = "[[rule]]\nid = 'x'\nmessage = 'm'\nforbid_regex = '('\n"
+	w := newWorld(t, files{rulesFile: bad, "src/AGENTS.md": saysNoNpm, "../home/.config/world-model/config.toml": "brief_tokens = 1\n"})
+	a := w.agent("claude")
+	wantText(t, string(a.try(shell("ls"))), "rules.toml:4", "and 1 more")
+	w.write(files{rulesFile: noLog + bad})
+	wantEqual(t, "reply", a.try(goodWrite), "")
+}
+
 func TestADamagedStoreStopsNothingAndIsMentionedOnce(t *testing.T) {
 	inEachHarness(t, func(t *testing.T, harness string) {
 		w := newWorld(t, files{rulesFile: noLog})

@@ -58,7 +58,9 @@ func (r *run) ruleProblems(problems []string) {
 	if len(problems) > 1 {
 		text += " (and " + strconv.Itoa(len(problems)-1) + " more)"
 	}
-	r.notice(fingerprint.Of(problems...), text+". The other rules still apply; see `world-model doctor`.")
+	// A problem that an edit has only moved to another line is no news.
+	unnumbered := strings.FieldsFunc(strings.Join(problems, "\n"), func(r rune) bool { return '0' <= r && r <= '9' })
+	r.notice(fingerprint.Of(unnumbered...), text+". The other rules still apply; see `world-model doctor`.")
 }
 
 func cause(err error) string {
