@@ -1,6 +1,7 @@
 package hooks
 
 import (
+	"cmp"
 	"errors"
 	"path/filepath"
 	"strings"
@@ -45,6 +46,7 @@ func (r *run) rulesFor(s *share) []*rules.Set {
 }
 
 func (r *run) book(at *place, folder string) *rulebook.Book {
+	at = cmp.Or(at.twin, at)
 	if book := at.books[folder]; book != nil {
 		return book
 	}

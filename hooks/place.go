@@ -1,6 +1,7 @@
 package hooks
 
 import (
+	"os"
 	"path/filepath"
 	"time"
 
@@ -16,6 +17,7 @@ type place struct {
 
 	books   map[string]*rulebook.Book // by folder
 	working *project.Store
+	twin    *place // the same worktree under the name by which it was found first
 }
 
 // places remembers the project of each folder that was looked up; nil stands for none.
@@ -34,10 +36,25 @@ func (r *run) placeOf(dir string) *place {
 		return nil
 	}
 	if r.places[found.Root] == nil {
-		r.places[found.Root] = &place{Project: found, dir: found.Root}
+		r.places[found.Root] = &place{Project: found, dir: found.Root, twin: r.twinOf(found)}
 	}
 	r.places[dir] = r.places[found.Root]
 	return r.places[dir]
+}
+
+// twinOf keeps two names of one worktree from replacing each other's compiled rules at every call.
+func (r *run) twinOf(found project.Project) *place {
+	for _, known := range r.places {
+		if known == nil || known.twin != nil {
+			continue
+		}
+		first, err := os.Stat(known.Root)
+		second, _ := os.Stat(found.Root)
+		if err == nil && os.SameFile(first, second) {
+			return known
+		}
+	}
+	return nil
 }
 
 // findHome returns the project that the conversation is about. It follows the agent into another worktree of that
@@ -60,6 +77,10 @@ func (r *run) findHome() *place {
 	}
 	if found := r.placeOf(started); found != nil {
 		return found
+	}
+	if target, err := filepath.EvalSymlinks(r.Event.Dir); err == nil && r.placeOf(target) != nil {
+		r.Event.Dir = target
+		return r.placeOf(target)
 	}
 	return &place{dir: r.Event.Dir}
 }

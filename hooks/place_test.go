@@ -65,6 +65,27 @@ func TestALinkIsNoWayRound(t *testing.T) {
 	wantNoText(t, got.reason(), "more")
 }
 
+func TestAProjectThatIsReachedThroughALinkIsCompiledOnce(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t, files{rulesFile: noLog})
+	linked := w.at(filepath.Join(w.home, "work"))
+	w.must(os.Symlink(w.root, linked.root))
+	a := linked.agent("claude")
+	a.wantDenied(badWrite)
+	a.core = w.path("missing")
+	wantEqual(t, "reply", a.try(goodWrite), "")
+}
+
+func TestALinkIntoAProjectLeadsToItsRules(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t, files{rulesFile: noNpm, "src/x": ""})
+	linked := w.at(filepath.Join(w.home, "work"))
+	w.must(os.Symlink(w.path("src"), linked.root))
+	wantText(t, linked.cli("rule", "list"), "Use pnpm.")
+	wantText(t, linked.agent("codex").start(), "Use pnpm.")
+	linked.agent("codex").wantDenied(shell("npm i"))
+}
+
 func TestAPersonalRuleHoldsEverywhereAndNamesItsFile(t *testing.T) {
 	inEachHarness(t, func(t *testing.T, harness string) {
 		w := newWorld(t, files{

@@ -52,6 +52,13 @@ func (a *app) dir() (string, error) {
 	if err == nil && !sysfile.IsDir(dir) {
 		err = fmt.Errorf("%s is not a folder; check --project-dir", dir)
 	}
+	// A shell may stand in a project by way of a link to one of its folders.
+	if _, found := project.Find(dir, a.env); !found {
+		target, _ := filepath.EvalSymlinks(dir)
+		if _, found := project.Find(target, a.env); found && target != "" {
+			return target, err
+		}
+	}
 	return dir, err
 }
 
