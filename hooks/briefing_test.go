@@ -122,6 +122,20 @@ func TestABriefThatCannotBeGivenAtOnceIsOwedAndAuditedAsLate(t *testing.T) {
 	}
 }
 
+func TestAnOwedBriefAndWarningsFitTheCapTogether(t *testing.T) {
+	t.Parallel()
+	var long strings.Builder
+	for n := range 8 {
+		fmt.Fprintf(&long, "[[rule]]\nid = 'w%d'\nmessage = '%s'\nforbid = 'bad%[1]d'\nenforce = 'warn'\n", n, strings.Repeat("word ", 195))
+	}
+	w := newWorld(t, files{rulesFile: long.String() + manyRules(100, "")})
+	a := w.agent("codex")
+	a.send("post-compact", nil)
+	told := a.try(write("a.ts", "bad0; bad1; bad2; bad3\n")).context()
+	wantText(t, told, "Rule w0", "- [w0]")
+	wantEqual(t, "within the cap", len(told) <= 9900, true)
+}
+
 func TestACompactionThatNeverHappensHasNoRow(t *testing.T) {
 	t.Parallel()
 	w := newWorld(t, files{rulesFile: cents})

@@ -60,6 +60,7 @@ func (r *run) newRow(announcedTrigger string) *journal.Compaction {
 }
 
 // deliverWhatIsDue uses an event that reaches the model for what earlier ones could not say.
+// It takes the room that is left, so it comes after whatever a call has to be told.
 func (r *run) deliverWhatIsDue() {
 	if !r.Event.Carries || r.isIdleOutsideProjects() || !r.conversation(r.Event.Agent).IsDue() {
 		return
@@ -68,7 +69,9 @@ func (r *run) deliverWhatIsDue() {
 	var row *journal.Compaction
 	r.update(func(state *conversation.State) {
 		for _, text := range state.Held {
-			r.addContext(text)
+			if len(r.reply.Context)+len(text) < r.Harness.Can.MaxContext-roomForNotices { // it has been said once already
+				r.addContext(text)
+			}
 		}
 		if state.Held, row = nil, state.Owed; row != nil {
 			state.Last = conversation.Occasion{}

@@ -66,12 +66,12 @@ func (r *run) dispatch() {
 	case harness.Prompt:
 		r.prompt()
 	case harness.BeforeTool:
-		r.deliverWhatIsDue()
 		r.guard()
-	case harness.AfterTool:
 		r.deliverWhatIsDue()
+	case harness.AfterTool:
 		r.keepYes()
 		r.recordCall()
+		r.deliverWhatIsDue()
 	case harness.BeforeCompact:
 		r.beforeCompaction()
 	case harness.Compacted:
