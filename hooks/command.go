@@ -138,6 +138,9 @@ func (r *run) allow(id string) string {
 
 // hasRule asks world-model about a rule that is not the root's, since a hook knows only the folders that a call touches.
 func (r *run) hasRule(id string) bool {
+	if r.conversation("").Marks().Has(conversation.Foreign, id) {
+		return true
+	}
 	set := r.rules(r.home).Rules
 	for i := range set.Len() {
 		if set.Rule(i).ID == id {
@@ -146,4 +149,14 @@ func (r *run) hasRule(id string) bool {
 	}
 	output, _ := r.child(commandWait, r.home.dir, "rule", "show", "--", id)
 	return len(output.Stdout) > 0
+}
+
+// noteIfForeign lets the user allow a rule that the conversation's own project does not have.
+func (r *run) noteIfForeign(owner *place, id string) {
+	if owner == r.home {
+		return
+	}
+	if file := r.conversation(""); !file.Marks().Has(conversation.Foreign, id) {
+		_ = file.Add(conversation.Mark{Kind: conversation.Foreign, At: r.Now, Subject: id}) // then allow could not be noted either
+	}
 }

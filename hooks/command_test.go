@@ -63,6 +63,15 @@ func TestAllowLiftsOneRuleForOneConversation(t *testing.T) {
 	})
 }
 
+func TestAllowLiftsARuleOfAnotherProjectThatStoppedACall(t *testing.T) {
+	t.Parallel()
+	a, other := newWorld(t, nil).agent("codex"), newWorld(t, files{rulesFile: noLog + "enforce = 'ask'\n"})
+	bad := write(other.path("src/a.ts"), "console.log(1)")
+	wantText(t, a.try(bad).reason(), "$world-model allow no-log")
+	wantText(t, a.command("allow no-log"), "is lifted")
+	a.wantPassed(bad)
+}
+
 func TestAPauseStopsGuardingBriefingAndRecording(t *testing.T) {
 	inEachHarness(t, func(t *testing.T, harness string) {
 		w := newWorld(t, files{rulesFile: noLog})

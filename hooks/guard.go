@@ -89,6 +89,7 @@ func (r *run) violations() []rules.Violation {
 			for _, violation := range set.Check(share.Action, rules.Scope{Root: share.at.dir, Home: r.Env.Home()}) {
 				if at := (spot{violation.Rule.ID, violation.Rule.Source, violation.Path, violation.What, violation.Line}); !seen[at] {
 					seen[at], found = true, append(found, violation)
+					r.noteIfForeign(share.at, violation.Rule.ID)
 				}
 			}
 		}

@@ -27,6 +27,8 @@ const (
 	GaveWay MarkKind = "gave"
 	// Asked is a repeated call that was put to the user: its id, and then those of the rules.
 	Asked MarkKind = "asked"
+	// Foreign is a rule of another project that a call broke, by its id.
+	Foreign MarkKind = "foreign"
 )
 
 // Mark is one thing that happened in a conversation and bears on later verdicts. Tool events read and add marks,
