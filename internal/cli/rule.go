@@ -18,6 +18,7 @@ import (
 	"worldmodel/internal/rules"
 	"worldmodel/internal/ruleset"
 	"worldmodel/internal/ruleview"
+	"worldmodel/internal/standing"
 	"worldmodel/internal/terminal"
 )
 
@@ -146,6 +147,9 @@ func (a *app) addRule(rule rules.Rule, user, asJSON bool) error {
 		return err
 	}
 	rule, added, err := place.Add(rule)
+	found, _ := a.project()
+	standings, _ := standing.Read(found.Store) // a confirm or a mute outlasts the rule that had this id
+	rule = standings.Apply(rule)
 	switch {
 	case err != nil:
 		return err
@@ -157,6 +161,9 @@ func (a *app) addRule(rule rules.Rule, user, asJSON bool) error {
 		fmt.Fprintf(a.stdout, "Added %s at %s\nIt is advice: the agent is told, and nothing is stopped. `world-model rule add --help` shows how to enforce a rule.\n", rule.ID, rule.Source)
 	default:
 		fmt.Fprintf(a.stdout, "Added %s (%s) at %s\n", rule.ID, rule.Level(), rule.Source)
+	}
+	if rule.Note != "" {
+		fmt.Fprintf(a.stdout, "It is %s: %s.\n", ruleview.Level(rule), rule.Note)
 	}
 	return nil
 }
