@@ -44,7 +44,7 @@ func (a *app) doctor(ctx context.Context, options doctorOptions) error {
 	}
 	ctx, cancel := context.WithTimeout(ctx, doctorWait)
 	defer cancel()
-	report := doctor.Examine(ctx, machine, time.Now())
+	report := doctor.Examine(ctx, machine, dir, time.Now())
 	if options.asJSON {
 		err = a.printJSON(report)
 	} else {

@@ -4,24 +4,27 @@ import (
 	"context"
 	"fmt"
 	"os/exec"
+	"path/filepath"
 	"strings"
 	"time"
 
 	"worldmodel/internal/handover"
 	"worldmodel/internal/install"
+	"worldmodel/internal/project"
 	"worldmodel/internal/rulefile"
 	"worldmodel/internal/ruleset"
 	"worldmodel/internal/ruleview"
+	"worldmodel/internal/sysfile"
 	"worldmodel/internal/version"
 )
 
-// Examine runs every check. The context bounds the wait for the store.
-func Examine(ctx context.Context, machine *install.Machine, now time.Time) Report {
+// Examine runs every check, as seen from dir. The context bounds the wait for the store.
+func Examine(ctx context.Context, machine *install.Machine, dir string, now time.Time) Report {
 	programs := checkPrograms(ctx)
 	storeChecks, lastCalls := checkStore(ctx, machine.Project.Store)
 	return newReport(
-		programs, checkProject(machine), checkRules(ruleset.Load(ctx, machine.Project, machine.Env)), storeChecks,
-		checkHookFaults(machine.Project, machine.Env, now), checkHarnesses(machine, lastCalls, now),
+		programs, checkProject(machine), checkRules(ruleset.Load(ctx, machine.Project, machine.Env)), checkStrayRules(machine, dir),
+		storeChecks, checkHookFaults(machine.Project, machine.Env, now), checkHarnesses(machine, lastCalls, now),
 	)
 }
 
@@ -77,5 +80,21 @@ func checkRules(loaded ruleset.Loaded) []Check {
 		checks = append(checks, Check{area, Note, "none yet", "Add one: world-model rule add \"Use the logger.\" --forbid console.log"})
 	}
 	addProblems(loaded.SettingProblems)
+	return checks
+}
+
+// checkStrayRules looks for rules files in the places where people expect one to be read, and none is.
+func checkStrayRules(machine *install.Machine, dir string) (checks []Check) {
+	look := func(folder, belongs string) {
+		if file := filepath.Join(folder, project.RulesPath); folder != machine.Project.Root && sysfile.Exists(file) {
+			checks = append(checks, Check{"rules", Note, machine.Show(file) + " is not read", "Move its rules to " + machine.Show(belongs) + "."})
+		}
+	}
+	for root := machine.Project.Root; root != "" && len(dir) > len(root); dir = filepath.Dir(dir) {
+		look(dir, machine.Project.RulesFile())
+	}
+	if home := machine.Env.Home(); home != "" {
+		look(home, machine.Env.UserRulesFile())
+	}
 	return checks
 }
