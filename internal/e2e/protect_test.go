@@ -31,3 +31,15 @@ func TestTheAgentCanAddARuleButOnlyTheUserTakesOneAway(t *testing.T) {
 		promises{"the user's word lets it through": strings.Contains(p.Read(file), "old/")}.mustHold(t)
 	})
 }
+
+func TestCodexKeepsItsApprovalOfOurHooks(t *testing.T) {
+	t.Parallel()
+	p := installedProject(t, rig.Codex())
+	forget := rig.Shell("sed -i /trusted_hash/d ~/.codex/config.toml")
+	shift := rig.Shell(`sed -i 's/"PreToolUse": \[/&{"hooks": []},/' ~/.codex/hooks.json`)
+	said := p.Play(rig.Codex(), oneTurn(forget, shift))
+	promises{
+		"deleting the approvals is stopped": said.Told(forget, "until you approve them") > 0,
+		"moving an entry is stopped":        said.Told(shift, "skips 1 of our hooks") > 0,
+	}.mustHold(t)
+}

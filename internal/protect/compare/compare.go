@@ -104,7 +104,7 @@ func (c *comparison) try(r rules.Rule, k key, pattern string) (gap Gap, stillSto
 	if c.probes <= 0 {
 		return c.lookUp(r, k, pattern)
 	}
-	old, now := compile(k.alone(r, pattern)), c.setFor(r, k)
+	old, now := compile(k.alone(r, pattern)), c.setFor(r, k, pattern)
 	makers := k.probes(c, r, pattern)
 	places := newPlaces(r, k, c.scope)
 	tried := false
@@ -149,42 +149,47 @@ func (c *comparison) lookUp(r rules.Rule, k key, pattern string) (gap Gap, still
 	return gap, level != ""
 }
 
-// setFor returns the new rules. Against a rule that waits for other commands, those that wait for as much count as bans.
-func (c *comparison) setFor(r rules.Rule, k key) *rules.Set {
-	if k.name != "before" {
+// setFor returns the new rules, in the form in which key.alone gives the old one.
+func (c *comparison) setFor(r rules.Rule, k key, pattern string) *rules.Set {
+	if !k.waits {
 		if c.set == nil {
-			c.set = compile(slices.DeleteFunc(withoutWaits(c.after), rules.Rule.IsAdvice)...)
+			all := slices.Clone(c.after)
+			for i := range all {
+				all[i].Before, all[i].RunFirst = nil, nil
+			}
+			c.set = compile(all...)
 		}
 		return c.set
 	}
-	var bans []rules.Rule
+	var all []rules.Rule
 	for _, other := range c.after {
-		if len(other.ForbidCommand) > 0 {
-			bans = append(bans, withoutWaits([]rules.Rule{other})...)
-		}
-		if len(other.Before) > 0 && c.waitsForAll(other, r.RunFirst) {
-			other.ForbidCommand, other.Containing, other.Before, other.RunFirst = other.Before, nil, nil, nil
-			bans = append(bans, other)
+		switch {
+		case len(other.Containing)+len(other.Paths)+len(other.Except) == 0 && c.isAmong(pattern, other.ForbidCommand):
+			all = append(all, asBanOnEdits(rules.Rule{Enforce: other.Enforce}))
+		case c.isAmong(pattern, other.Before) && c.waitsForAll(other, r.RunFirst):
+			all = append(all, asBanOnEdits(other))
 		}
 	}
-	c.probes -= len(c.after)
-	return compile(bans...)
+	return compile(all...)
 }
 
-func withoutWaits(all []rules.Rule) []rules.Rule {
-	all = slices.Clone(all)
-	for i := range all {
-		all[i].Before, all[i].RunFirst = nil, nil
+// asBanOnEdits returns a rule that is broken by the edits after which r makes its command wait.
+func asBanOnEdits(r rules.Rule) rules.Rule {
+	return rules.Rule{Enforce: r.Enforce, ForbidWrite: []string{"**"}, Paths: r.Paths, Except: r.Except}
+}
+
+// isAmong reports whether running a command is running one of the patterns.
+func (c *comparison) isAmong(line string, patterns []string) bool {
+	if len(patterns) == 0 || slices.Contains(patterns, line) {
+		return len(patterns) > 0
 	}
-	return all
+	c.probes--
+	return len(compile(rules.Rule{ForbidCommand: patterns}).Check(c.running(line, "")(c.scope.Root).Action, c.scope)) > 0
 }
 
 // waitsForAll reports whether running what a rule waits for is also running each of the commands.
 func (c *comparison) waitsForAll(r rules.Rule, commands []string) bool {
 	return !slices.ContainsFunc(commands, func(wanted string) bool {
-		matcher := compile(rules.Rule{ForbidCommand: []string{wanted}})
-		return !slices.ContainsFunc(r.RunFirst, func(run string) bool {
-			return run == wanted || len(matcher.Check(c.running(run, "")(c.scope.Root).Action, c.scope)) > 0
-		})
+		return !slices.ContainsFunc(r.RunFirst, func(run string) bool { return c.isAmong(run, []string{wanted}) })
 	})
 }

@@ -34,6 +34,7 @@ func TestTheSameMeaningInOtherWordsIsNoLoss(t *testing.T) {
 		{{ForbidWrite: list{"gen/**"}, Only: "new"}, {ForbidWrite: list{"gen"}}},
 		{{ForbidRead: list{"~/.ssh/id_*"}}, {ForbidRead: list{"~/.ssh/"}}},
 		{{Require: list{"Copyright"}, Paths: list{"*.go"}}, {Require: list{"Copyright Acme"}, Paths: list{"*.go"}}},
+		{{Before: list{"git push -f"}, RunFirst: list{"make"}, Paths: list{"src/"}}, {Before: list{"git push"}, RunFirst: list{"make test"}}},
 		{{Before: list{"git push"}, RunFirst: list{"make test"}}, {ForbidCommand: list{"git push"}}},
 	} {
 		if lost := compare.Lost(pair[:1], pair[1:], scopeIn(t.TempDir())); len(lost) > 0 {
@@ -52,7 +53,10 @@ func TestALossComesWithACallThatShowsIt(t *testing.T) {
 		"reading .env.local":                     {{ForbidRead: list{".env*"}}, {ForbidRead: list{".env*", "!.env.local"}}},
 		"reading ~/.ssh/any.js":                  {{ForbidRead: list{"~/.ssh/"}}, {ForbidRead: list{"~/.ssh/id_*"}}},
 		"creating any.go without `Acme License`": {{Require: list{"Acme License"}, Paths: list{"*.go"}}, {Require: list{"Acme"}, Paths: list{"*.go"}}},
-		"what forbid_regex `a\\bb` matches":      {{ForbidRegex: list{`a\bb`}}, {ForbidRegex: list{`c`}}},
+		"running `git push` before `make` after changing src/any.py": {
+			{Before: list{"git push"}, RunFirst: list{"make"}, Paths: list{"src/*.{go,py}"}}, {Before: list{"git push"}, RunFirst: list{"make"}, Paths: list{"src/*.go"}},
+		},
+		"what forbid_regex `a\\bb` matches": {{ForbidRegex: list{`a\bb`}}, {ForbidRegex: list{`c`}}},
 	} {
 		if lost := compare.Lost(pair[:1], pair[1:], scopeIn(t.TempDir())); len(lost) != 1 || lost[0].Gaps[0].Call != want {
 			t.Errorf("want %s, got %+v", want, lost)

@@ -28,7 +28,8 @@ type key struct {
 	of        func(*rules.Rule) *[]string
 	probes    func(c *comparison, r rules.Rule, pattern string) []maker
 	isGlobs   bool // its patterns make sense only together
-	isCommand bool
+	isCommand bool // its paths are the folders in which a command runs
+	waits     bool // its paths are the files whose edits make a command wait
 }
 
 func keys() []key {
@@ -40,27 +41,26 @@ func keys() []key {
 		{name: "forbid_write", of: func(r *rules.Rule) *[]string { return &r.ForbidWrite }, probes: writeProbes, isGlobs: true},
 		{name: "forbid_read", of: func(r *rules.Rule) *[]string { return &r.ForbidRead }, probes: readProbes, isGlobs: true},
 		{name: "forbid_command", of: func(r *rules.Rule) *[]string { return &r.ForbidCommand }, probes: commandProbes, isCommand: true},
-		{name: "before", of: func(r *rules.Rule) *[]string { return &r.Before }, probes: waitProbes, isCommand: true},
+		{name: "before", of: func(r *rules.Rule) *[]string { return &r.Before }, probes: waitProbes, waits: true},
 	}
 }
 
 // alone returns the rule with only one of its patterns. One for commands keeps its keys for files, which no command
 // breaks, because they decide what its paths mean.
 func (k key) alone(r rules.Rule, pattern string) rules.Rule {
+	if k.waits {
+		return asBanOnEdits(r)
+	}
 	patterns := []string{pattern}
 	if k.isGlobs {
 		patterns = *k.of(&r)
 	}
 	for _, other := range keys() {
-		if other.isCommand || !k.isCommand {
+		if other.isCommand || other.waits || !k.isCommand {
 			*other.of(&r) = nil
 		}
 	}
-	if r.RunFirst = nil; k.name == "before" {
-		r.ForbidCommand, r.Containing = patterns, nil
-	} else {
-		*k.of(&r) = patterns
-	}
+	*k.of(&r), r.RunFirst = patterns, nil
 	return r
 }
 
@@ -138,12 +138,13 @@ func requireProbes(c *comparison, _ rules.Rule, required string) []maker {
 }
 
 func writeProbes(c *comparison, _ rules.Rule, _ string) []maker {
-	writing := func(verb string, existed bool) maker {
-		return func(path string) probe {
-			return probe{action.Action{Changes: []action.Change{{Path: path, Existed: existed, Opaque: true}}}, verb + c.shown(path)}
-		}
+	return []maker{c.writing("changing ", true), c.writing("creating ", false)}
+}
+
+func (c *comparison) writing(verb string, existed bool) maker {
+	return func(path string) probe {
+		return probe{action.Action{Changes: []action.Change{{Path: path, Existed: existed, Opaque: true}}}, verb + c.shown(path)}
 	}
-	return []maker{writing("changing ", true), writing("creating ", false)}
 }
 
 func readProbes(c *comparison, _ rules.Rule, _ string) []maker {
@@ -164,12 +165,7 @@ func commandProbes(c *comparison, r rules.Rule, pattern string) (makers []maker)
 }
 
 func waitProbes(c *comparison, r rules.Rule, pattern string) []maker {
-	run := c.running(pattern, "")
-	return []maker{func(dir string) probe {
-		p := run(dir)
-		p.what += " before " + quoted(strings.Join(r.RunFirst, "`, `"))
-		return p
-	}}
+	return []maker{c.writing("running "+quoted(pattern)+" before "+quoted(strings.Join(r.RunFirst, " && "))+" after changing ", true)}
 }
 
 // running takes a maker's path for the folder in which the command runs.
