@@ -53,13 +53,26 @@ func TestCursorRunningClaudeCodesHookIsAnsweredAsCursor(t *testing.T) {
 
 func TestInstalledForCursorAndClaudeCodeAnActionCountsOnce(t *testing.T) {
 	t.Parallel()
-	w := newWorld(t, files{rulesFile: noLog, ".cursor/hooks.json": `{"hooks":{"preToolUse":[{"command":"world-model-hook cursor"}]}}`})
+	w := newWorld(t, files{rulesFile: noLog})
+	w.cli("install-cursor")
+	w.write(files{".cursor/hooks.json": "\ufeff// Ours.\n" + w.read(".cursor/hooks.json")})
 	a := w.agent("cursor")
 	for _, payload := range []string{a.payload("session-start", nil), a.before(badWrite), a.after()} {
 		before := w.events()
 		wantNoText(t, string(a.run(payload, "claude")), "logger")
 		a.run(payload)
 		wantEqual(t, "events", w.events(), before+1)
+	}
+}
+
+func TestClaudeCodesHookAnswersCursorWhereItsOwnWillNot(t *testing.T) {
+	t.Parallel()
+	const ours = `[{"command":"world-model-hook cursor"}]`
+	for _, config := range []string{
+		`{"hooks":{"stop":` + ours + `}}`, `{"hooks":{"preToolUse":` + ours, "{\"hooks\":{\n// \"preToolUse\":" + ours + "\n}}",
+	} {
+		a := newWorld(t, files{rulesFile: noLog, ".cursor/hooks.json": config}).agent("cursor")
+		wantEqual(t, config, a.run(a.before(badWrite), "claude").decision(), "deny")
 	}
 }
 

@@ -11,6 +11,9 @@ import (
 	"strings"
 	"time"
 
+	"github.com/tidwall/gjson"
+	"github.com/tidwall/jsonc"
+
 	"worldmodel/adapters"
 	"worldmodel/hooks"
 	"worldmodel/internal/handover"
@@ -80,7 +83,8 @@ func (p Process) hasOwnHook(guest *harness.Guest, event harness.Event) bool {
 			continue
 		}
 		config, _ := sysfile.Read(filepath.Join(dir, guest.Config), maxConfigSize) // unreadable is not installed
-		if bytes.Contains(config, []byte("world-model-hook")) {
+		config = jsonc.ToJSON(bytes.TrimPrefix(config, []byte(byteOrderMark)))
+		if gjson.ValidBytes(config) && strings.Contains(gjson.GetBytes(config, "hooks."+gjson.Escape(event.Name)).Raw, "world-model-hook") {
 			return true
 		}
 	}
