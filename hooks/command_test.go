@@ -95,6 +95,8 @@ func TestTheVariableSwitchesTheHooksOff(t *testing.T) {
 		a.wantPassed(badWrite)
 		wantEqual(t, "told", a.start()+a.compact()+a.run(a.after()).context(), "")
 		wantEqual(t, "events", w.events(), 0)
-		w.with("WORLD_MODEL_DISABLE=0").agent(harness).wantDenied(badWrite)
+		for _, no := range []string{"0", "False"} {
+			w.with("WORLD_MODEL_DISABLE=" + no).agent(harness).wantDenied(badWrite)
+		}
 	})
 }

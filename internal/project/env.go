@@ -3,6 +3,7 @@ package project
 import (
 	"path/filepath"
 	"runtime"
+	"strings"
 )
 
 // Env reads an environment variable, as os.Getenv does.
@@ -34,7 +35,7 @@ func (env Env) UserStateDir() string {
 
 // Disabled reports whether WORLD_MODEL_DISABLE switches the hooks off.
 func (env Env) Disabled() bool {
-	switch env("WORLD_MODEL_DISABLE") {
+	switch strings.ToLower(env("WORLD_MODEL_DISABLE")) {
 	case "", "0", "false", "no", "off":
 		return false
 	}
