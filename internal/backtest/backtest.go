@@ -30,6 +30,7 @@ type Report struct {
 
 // Result is what history says of one rule.
 type Result struct {
+	ruleview.Summary
 	Parts    []rules.Rule `json:"-"`
 	Tested   bool         `json:"tested"`
 	Untested []string     `json:"untested"` // the keys that leave no trace in history
@@ -88,7 +89,7 @@ func newReplay(root string, all []rules.Rule) *replay {
 	r := &replay{root: root, Report: Report{Results: []Result{}}}
 	var probes []rules.Rule
 	for i, parts := range ruleview.Whole(all) {
-		result := Result{Parts: parts, Untested: untestedKeys(parts), Examples: []Example{}}
+		result := Result{Summary: ruleview.Summarize(parts[0]), Parts: parts, Untested: untestedKeys(parts), Examples: []Example{}}
 		for _, part := range parts {
 			writes := rules.Rule{ForbidWrite: part.ForbidWrite, Only: part.Only, Paths: part.Paths, Except: part.Except}
 			for _, piece := range []rules.Rule{evidence(part), writes} {

@@ -41,6 +41,9 @@ func Staged(ctx context.Context, root string) (Diff, error) {
 // Range returns the change that a range names: A..B, A...B, A^! for one commit, or A for all that the working tree
 // has gained since it parted from A.
 func Range(ctx context.Context, root, text string) (Diff, error) {
+	if err := Reachable(ctx, root); err != nil {
+		return Diff{}, err
+	}
 	repo := repository{ctx, root}
 	if name, ok := strings.CutSuffix(text, "^!"); ok {
 		return repo.oneCommit(name)
@@ -72,6 +75,12 @@ func Head(ctx context.Context, root string) string {
 	return head
 }
 
+// Reachable returns why git cannot read the repository, such as that it is not installed.
+func Reachable(ctx context.Context, root string) error {
+	_, err := git.Output(ctx, root, "rev-parse", "--git-dir")
+	return err
+}
+
 type repository struct {
 	ctx  context.Context
 	root string
@@ -86,9 +95,6 @@ func (r repository) line(args ...string) (string, error) {
 }
 
 func (r repository) resolve(name string) (string, error) {
-	if _, err := r.line("rev-parse", "--git-dir"); err != nil {
-		return "", err
-	}
 	if !strings.HasPrefix(name, "-") && !strings.HasPrefix(name, "^") {
 		if id, err := r.line("rev-parse", "--quiet", "--verify", name+"^{commit}"); err == nil {
 			return id, nil

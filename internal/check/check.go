@@ -134,7 +134,7 @@ func (q Request) weigh(ctx context.Context, found []Violation, base string) {
 	history, _ := backtest.Run(ctx, q.Project, inDoubt, base, backtest.Recent) // commits that cannot be read excuse nothing
 	weighed := map[string]rules.Rule{}
 	for _, result := range history.Results {
-		weighed[result.Parts[0].ID] = result.Habit.Apply(result.Parts[0])
+		weighed[result.ID] = result.Habit.Apply(result.Parts[0])
 	}
 	for i := range found {
 		if r, ok := weighed[found[i].Rule]; ok {

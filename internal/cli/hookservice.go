@@ -4,10 +4,12 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"sync"
 	"time"
 
 	"github.com/spf13/cobra"
 
+	"worldmodel/internal/backtest"
 	"worldmodel/internal/handover"
 	"worldmodel/internal/project"
 	"worldmodel/internal/protect"
@@ -27,13 +29,13 @@ func newHookServiceCommand(a *app) *cobra.Command {
 			return a.judgeCall(cmd.Context())
 		}},
 		// A session's start waits for the first, so it gives up on a busy store almost at once.
-		newStoreService(a, handover.Sync, store.Mend, 250*time.Millisecond),
-		newStoreService(a, handover.Maintain, store.Maintain, 1500*time.Millisecond),
+		newStoreService(a, handover.Sync, func(ctx context.Context, p project.Project) error { return store.Mend(ctx, p.Store) }, 250*time.Millisecond),
+		newStoreService(a, handover.Maintain, maintain, 1500*time.Millisecond),
 	)
 	return service
 }
 
-func newStoreService(a *app, name string, serve func(context.Context, project.Store) error, wait time.Duration) *cobra.Command {
+func newStoreService(a *app, name string, serve func(context.Context, project.Project) error, wait time.Duration) *cobra.Command {
 	return &cobra.Command{Use: name, Args: cobra.NoArgs, RunE: func(cmd *cobra.Command, _ []string) error {
 		found, err := a.project()
 		if err != nil {
@@ -41,8 +43,20 @@ func newStoreService(a *app, name string, serve func(context.Context, project.St
 		}
 		ctx, cancel := context.WithTimeout(cmd.Context(), wait)
 		defer cancel()
-		return serve(ctx, found.Store)
+		return serve(ctx, found)
 	}}
+}
+
+// maintain looks after the store and the backtest side by side, since they have the same short time.
+func maintain(ctx context.Context, p project.Project) error {
+	var backtesting sync.WaitGroup
+	defer backtesting.Wait()
+	backtesting.Go(func() {
+		if backtest.IsStale(ctx, p) {
+			_ = ruleset.Backtest(ctx, p) // the last results stand, and `rule backtest` says what is wrong
+		}
+	})
+	return store.Maintain(ctx, p.Store)
 }
 
 func (a *app) compileRules(ctx context.Context, folder string) error {

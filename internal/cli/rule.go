@@ -47,6 +47,7 @@ func newRuleCommand(a *app) *cobra.Command {
 	}
 	cmd.AddCommand(newRuleAddCommand(a), newRuleListCommand(a), newRuleShowCommand(a), newRuleRemoveCommand(a))
 	cmd.AddCommand(newStandingCommands(a)...)
+	cmd.AddCommand(newRuleTestCommand(a), newRuleBacktestCommand(a))
 	return cmd
 }
 

@@ -43,6 +43,9 @@ func (s Store) MemorySnapshot() string { return s.join("memory.snapshot") }
 // Standings is the file from which hooks learn which rules are confirmed or muted.
 func (s Store) Standings() string { return s.join("standings.snapshot") }
 
+// Backtests is the file that says how often recent commits break each inferred rule.
+func (s Store) Backtests() string { return s.join("backtests.snapshot") }
+
 // Breaches is the file in which hooks count the calls that broke a rule which only warns.
 func (s Store) Breaches() string { return s.join("breaches") }
 

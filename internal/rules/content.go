@@ -74,6 +74,9 @@ func (c *checker) reportMatches(r *Rule, e edit, verb string, matches []match) {
 	}
 	line, counted := 1, 0
 	for i, m := range matches {
+		if m.start < counted { // imports need not come in order
+			line, counted = 1, 0
+		}
 		further := strings.Count(m.text[counted:m.start], "\n")
 		if line, counted = line+further, m.start; i > 0 && further == 0 {
 			continue

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"worldmodel/internal/backtest"
 	"worldmodel/internal/config"
 	"worldmodel/internal/instructions"
 	"worldmodel/internal/project"
@@ -36,7 +37,7 @@ func Load(ctx context.Context, p project.Project, env project.Env) Loaded {
 	if p.Root != "" {
 		loaded.Files = append(loaded.Files, instructionFiles(ctx, p)...)
 	}
-	loaded.settle(p, env)
+	loaded.settle(ctx, p, env)
 	breaches := standing.ReadBreaches(p.Store)
 	loaded.adjust(func(r rules.Rule) rules.Rule { return breaches.Apply(r, loaded.Config.EscalateAfter, "") })
 	return loaded
@@ -48,6 +49,14 @@ func instructionFiles(ctx context.Context, p project.Project) (files []rulefile.
 		files = append(files, reader.Folder(folder)...)
 	}
 	return files
+}
+
+// Backtest replays recent commits against the inferred rules, so that their levels follow the history as it is now.
+func Backtest(ctx context.Context, p project.Project) error {
+	if p.CommonDir == "" {
+		return nil
+	}
+	return backtest.Refresh(ctx, p, rulefile.Loaded{Files: instructionFiles(ctx, p)}.Rules())
 }
 
 // LoadFolder reads the part that a hook keeps for one folder, given from the root with slashes: the rules of its
@@ -72,7 +81,7 @@ func LoadFolder(ctx context.Context, p project.Project, env project.Env, folder 
 	}
 	loaded.Watched = reader.Watched()
 	loaded.watchLinkTargets(p.Root)
-	loaded.settle(p, env)
+	loaded.settle(ctx, p, env)
 	if folder != "" { // the root's book reports them
 		loaded.SettingProblems = nil
 	}
@@ -94,10 +103,14 @@ func (l *Loaded) watchLinkTargets(root string) {
 }
 
 // settle gives each rule its level.
-func (l *Loaded) settle(p project.Project, env project.Env) {
+func (l *Loaded) settle(ctx context.Context, p project.Project, env project.Env) {
 	l.Config, l.SettingProblems = rulefile.LoadConfig(env)
 	if p.Store == "" {
 		return
+	}
+	if habits := backtest.Habits(ctx, p, l.Rules()); len(habits) > 0 {
+		l.Watched[p.Store.Backtests()] = sysfile.Exists(p.Store.Backtests())
+		l.adjust(func(r rules.Rule) rules.Rule { return habits[r.ID].Apply(r) })
 	}
 	l.Watched[p.Store.Standings()] = sysfile.Exists(p.Store.Standings())
 	standings, _ := standing.Read(p.Store) // the store publishes a damaged file anew when a conversation starts
