@@ -23,6 +23,7 @@ func (r *run) compacted() {
 	if r.isIdleOutsideProjects() {
 		return
 	}
+	r.renewPushbacks()
 	var material brief.Material
 	if r.Event.Carries {
 		material = r.material()

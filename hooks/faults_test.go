@@ -207,3 +207,21 @@ func TestTheEndOfAConversationDrainsTheSpool(t *testing.T) {
 	wantEqual(t, "bytes after the conversation", spooled(), 0)
 	wantEqual(t, "events", w.events(), 1)
 }
+
+func TestAnOrdinaryToolCallStartsNoOtherProcess(t *testing.T) {
+	inEachHarness(t, func(t *testing.T, harness string) {
+		w := newWorld(t, files{rulesFile: manyRules(200, "forbid = 'bad'") + noLog, "AGENTS.md": saysNoNpm, "../spy": "#!/bin/sh\necho \"$@\" >> \"$HOME/started\"\n"})
+		w.agent(harness).wantDenied(badWrite)
+		w.must(os.Chmod(w.path("../spy"), 0o755))
+		w.core = w.path("../spy")
+		a := w.agent(harness)
+		a.wantDenied(badWrite, install)
+		a.wantPassed(goodWrite, read("README"), shell("git status && ls"))
+		a.run(a.after())
+		wantEqual(t, "started", w.read("../home/started"), "")
+
+		w.write(files{rulesFile: noLog})
+		a.try(goodWrite)
+		wantText(t, w.read("../home/started"), "compile")
+	})
+}

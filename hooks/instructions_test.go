@@ -46,6 +46,16 @@ func TestAPushbackQuotesItsSourceAndGivesWayToARepeat(t *testing.T) {
 	})
 }
 
+func TestAPushbackIsGivenAgainAfterACompaction(t *testing.T) {
+	inEachHarness(t, func(t *testing.T, harness string) {
+		a := newWorld(t, files{"AGENTS.md": saysNoNpm}).agent(harness)
+		a.wantDenied(install)
+		a.compact()
+		wantText(t, a.try(install).reason(), "repeat the call")
+		wantNoText(t, a.try(install).reason(), "repeat the call")
+	})
+}
+
 func TestAYesHoldsForTheConversationAndANoDoesNot(t *testing.T) {
 	t.Parallel()
 	w := newWorld(t, files{"AGENTS.md": saysNoNpm})
@@ -110,6 +120,8 @@ func TestAConfirmedRuleIsFirmAndAMutedOneIsSilent(t *testing.T) {
 		wantEqual(t, "brief", w.agent(harness).start(), "")
 		wantEqual(t, "rules in force", gjson.Get(w.cli("status", "--json"), "rules").Int(), 0)
 
+		w.write(files{w.store().Standings(): "damaged"})
+		a.wantPassed(install)
 		w.must(os.Remove(w.store().Standings()))
 		wantEqual(t, "brief, once the store has published again", w.agent(harness).start(), "")
 

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"time"
 
 	"worldmodel/internal/conversation"
 	"worldmodel/internal/fingerprint"
@@ -15,9 +16,15 @@ import (
 // Another way to the same end is not a repeat: it is how a model works around a rule without having weighed it.
 func (r *run) isRepeat(found []rules.Violation, marks conversation.Marks) bool {
 	unheard, key, id := ruleIDs(found), r.callKey(), r.occurrence()
+	var compacted time.Time
+	for mark := range marks.Of(conversation.Forgot) {
+		if mark.Subject == fingerprint.Of(r.Event.Agent) {
+			compacted = mark.At
+		}
+	}
 	for mark := range marks.Of(conversation.PushedBack) {
 		occurrence, ids, _ := strings.Cut(mark.Detail, " ")
-		if isTwin := occurrence == id && r.Now.Sub(mark.At).Abs() < conversation.TwinWindow; mark.Subject == key && !isTwin {
+		if isTwin := occurrence == id && r.Now.Sub(mark.At).Abs() < conversation.TwinWindow; mark.Subject == key && !isTwin && mark.At.After(compacted) {
 			heard := strings.Fields(ids)
 			unheard = slices.DeleteFunc(unheard, func(id string) bool { return slices.Contains(heard, id) })
 		}
@@ -33,6 +40,15 @@ func (r *run) pushBack(found []rules.Violation) {
 		return
 	}
 	r.decide(harness.Deny, pushback(found), found)
+}
+
+// renewPushbacks follows a compaction: a model that makes a denied call again may now just have forgotten the denial.
+func (r *run) renewPushbacks() {
+	file := r.conversation("")
+	for range file.Marks().Of(conversation.PushedBack) {
+		_ = file.Add(conversation.Mark{Kind: conversation.Forgot, At: r.Now, Subject: fingerprint.Of(r.Event.Agent)}) // if this is lost, a repeat gets its way
+		return
+	}
 }
 
 // giveWay answers a repeated call: the user decides where they can be asked, and elsewhere it runs.

@@ -79,7 +79,7 @@ func TestAsAProcess(t *testing.T) {
 
 	t.Run("leaves no process behind", func(t *testing.T) {
 		events := []string{"SessionStart", "UserPromptSubmit", "PreToolUse", "PostToolUse", "Stop"}
-		for _, name := range append(slices.Repeat(events, 10), "SessionEnd", "SessionStart") {
+		for _, name := range append(slices.Repeat(events, 200), "SessionEnd", "SessionStart") {
 			cmd := command("claude")
 			cmd.Stdin = strings.NewReader(event(name))
 			if err := cmd.Run(); err != nil {

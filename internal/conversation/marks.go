@@ -23,6 +23,8 @@ const (
 	Allowed MarkKind = "allowed" // the user lifted the rule whose id is the subject
 	// PushedBack is a call that was denied once: what it does, and then its id and those of the rules.
 	PushedBack MarkKind = "pushed"
+	// Forgot is a compaction of the context that the subject stands for.
+	Forgot MarkKind = "forgot"
 	// GaveWay is a repeated call that ran, since nobody could be asked.
 	GaveWay MarkKind = "gave"
 	// Asked is a repeated call that was put to the user: its id, and then those of the rules.

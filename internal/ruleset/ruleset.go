@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"worldmodel/internal/backtest"
 	"worldmodel/internal/config"
@@ -15,8 +16,11 @@ import (
 	"worldmodel/internal/rulefile"
 	"worldmodel/internal/rules"
 	"worldmodel/internal/standing"
+	"worldmodel/internal/store"
 	"worldmodel/internal/sysfile"
 )
+
+const mendWait = 250 * time.Millisecond
 
 // Loaded is rules files, then instruction files. Its rules include those that are muted.
 type Loaded struct {
@@ -113,8 +117,21 @@ func (l *Loaded) settle(ctx context.Context, p project.Project, env project.Env)
 		l.adjust(func(r rules.Rule) rules.Rule { return habits[r.ID].Apply(r) })
 	}
 	l.Watched[p.Store.Standings()] = sysfile.Exists(p.Store.Standings())
-	standings, _ := standing.Read(p.Store) // the store publishes a damaged file anew when a conversation starts
-	l.adjust(standings.Apply)
+	l.adjust(readStandings(ctx, p.Store).Apply)
+}
+
+// readStandings has the store publish a damaged file anew. If it cannot, doctor and the next conversation's start say why.
+func readStandings(ctx context.Context, dir project.Store) standing.ByID {
+	standings, err := standing.Read(dir)
+	if err == nil {
+		return standings
+	}
+	ctx, cancel := context.WithTimeout(ctx, mendWait)
+	defer cancel()
+	if store.Mend(ctx, dir) == nil {
+		standings, _ = standing.Read(dir)
+	}
+	return standings
 }
 
 func (l *Loaded) adjust(change func(rules.Rule) rules.Rule) {
