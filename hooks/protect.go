@@ -97,15 +97,18 @@ func (r *run) mayTouchRules(at *place, shares []*share) bool {
 }
 
 func (r *run) judge(whole action.Action, roots []string) (reply protect.Reply, err error) {
+	if r.compilerHangs {
+		return reply, handover.ErrTooSlow
+	}
 	request := protect.Request{Harness: r.Harness.Name, Roots: roots, Commands: whole.Commands}
 	for _, change := range whole.Changes {
 		request.Changes = append(request.Changes, protect.Change{Change: change, Before: []byte(change.Before), After: []byte(change.After)})
 	}
-	core := r.Core
-	if core.Input, err = json.Marshal(request); err != nil {
+	defer func() { r.Core.Input = nil }()
+	if r.Core.Input, err = json.Marshal(request); err != nil {
 		return reply, err
 	}
-	output, err := core.Run(protectWait, r.home.dir, handover.Service, handover.Protect)
+	output, err := r.child(protectWait, r.home.dir, handover.Service, handover.Protect)
 	if err == nil {
 		err = json.Unmarshal(output.Stdout, &reply)
 	}
