@@ -23,6 +23,7 @@ func decodeClaudeStyle(payload string) (object, harness.Event, error) {
 		event.Kind = harness.BeforeTool
 	case "PostToolUse", "PostToolUseFailure":
 		event.Kind, event.Failed = harness.AfterTool, name == "PostToolUseFailure"
+		event.Took = fields.milliseconds("duration_ms")
 	case "Stop": // text for the model here would force another model call
 		event.Kind, event.Shows = harness.TurnEnd, true
 		return fields, event, err

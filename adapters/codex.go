@@ -1,6 +1,10 @@
 package adapters
 
 import (
+	"strings"
+
+	"github.com/tidwall/gjson"
+
 	"worldmodel/internal/action"
 	"worldmodel/internal/harness"
 	"worldmodel/internal/project"
@@ -27,8 +31,9 @@ var codex = harness.Harness{
 		{Event: "Stop", Timeout: timeout},
 		{Event: "SessionEnd", Timeout: 3},
 	},
-	Decode: decodeCodex,
-	Encode: encodeCodex,
+	Decode:   decodeCodex,
+	Encode:   encodeCodex,
+	FailedIn: failedInRollout,
 }
 
 func decodeCodex(payload string, _ project.Env) (harness.Event, error) {
@@ -40,6 +45,9 @@ func decodeCodex(payload string, _ project.Env) (harness.Event, error) {
 	case "PreToolUse", "PostToolUse":
 		event.Call, err = codexCall(event.ToolName, members(fields.get("tool_input")))
 		event.Repeats = event.Call.Tool == action.Patch && fields.text("parent_tool_use_id") != ""
+		if event.Kind == harness.AfterTool && event.Call.Tool == action.Shell {
+			event.Transcript = fields.text("transcript_path")
+		}
 	}
 	return event, err
 }
@@ -52,6 +60,20 @@ func codexCall(tool string, input object) (action.Call, error) {
 		return action.Call{Tool: action.Shell, Text: input.text("command")}, input.need("command")
 	}
 	return action.Call{}, nil
+}
+
+// failedInRollout finds a command's exit code, which Codex's payloads lack.
+func failedInRollout(tail, callID string) (failed, known bool) {
+	for line := range strings.Lines(tail) {
+		if !strings.Contains(line, callID) {
+			continue
+		}
+		item := gjson.Get(line, "payload.item")
+		if code := item.Get("exit_code"); item.Get("id").Str == callID && code.Type == gjson.Number {
+			failed, known = code.Num != 0, true
+		}
+	}
+	return failed, known
 }
 
 func encodeCodex(event harness.Event, reply harness.Reply) []byte {

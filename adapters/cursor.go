@@ -67,6 +67,7 @@ func decodeCursor(payload string, env project.Env) (harness.Event, error) {
 			break
 		}
 		event.Kind, event.Carries, event.Failed = harness.AfterTool, true, name == "postToolUseFailure"
+		event.Took = fields.milliseconds("duration")
 		event.Call, err = cursorCall(event.ToolName, input, arguments)
 	case "preCompact": // Cursor has no event after a compaction
 		event.Kind, event.Trigger, event.Tokens = harness.Compacted, fields.text("trigger"), int(fields.get("context_tokens").Int())

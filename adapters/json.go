@@ -3,6 +3,7 @@ package adapters
 import (
 	"errors"
 	"fmt"
+	"time"
 
 	"github.com/tidwall/gjson"
 )
@@ -54,6 +55,10 @@ func (o object) text(keys ...string) string {
 		}
 	}
 	return ""
+}
+
+func (o object) milliseconds(key string) time.Duration {
+	return time.Duration(o.get(key).Num * float64(time.Millisecond))
 }
 
 // need checks that the keys hold strings. A write that has lost its content must not read as one that empties a file.

@@ -19,28 +19,33 @@ func (r *run) rules(at *place) *rulebook.Book { return r.book(at, "") }
 
 // rulesFor returns the rules of the root, and of each folder with instruction files that holds something in the share.
 func (r *run) rulesFor(s *share) []*rules.Set {
-	sets := []*rules.Set{r.rules(s.at).Rules}
+	dirs := r.orderedFolders(s)
+	for _, change := range s.Changes {
+		if change.Tree {
+			dirs = append(dirs, change.Path)
+		}
+		dirs = append(dirs, filepath.Dir(change.Path))
+	}
+	for _, read := range s.Reads {
+		dirs = append(dirs, filepath.Dir(read))
+	}
+	for _, command := range s.Commands {
+		dirs = append(dirs, command.Dir)
+	}
+	return r.rulesIn(s.at, dirs)
+}
+
+func (r *run) rulesIn(at *place, dirs []string) []*rules.Set {
+	sets := []*rules.Set{r.rules(at).Rules}
 	seen := map[string]bool{}
-	visit := func(dir string) {
-		way, inside := strings.CutPrefix(dir, s.at.Root+string(filepath.Separator))
-		for ; inside && s.at.Root != "" && way != "." && !seen[way] && len(seen) < maxFolders; way = filepath.Dir(way) {
+	for _, dir := range dirs {
+		way, inside := strings.CutPrefix(dir, at.Root+string(filepath.Separator))
+		for ; inside && at.Root != "" && way != "." && !seen[way] && len(seen) < maxFolders; way = filepath.Dir(way) {
 			seen[way] = true
-			if set := r.book(s.at, filepath.ToSlash(way)).Rules; set.Len() > 0 {
+			if set := r.book(at, filepath.ToSlash(way)).Rules; set.Len() > 0 {
 				sets = append(sets, set)
 			}
 		}
-	}
-	for _, change := range s.Changes {
-		if change.Tree {
-			visit(change.Path)
-		}
-		visit(filepath.Dir(change.Path))
-	}
-	for _, read := range s.Reads {
-		visit(filepath.Dir(read))
-	}
-	for _, command := range s.Commands {
-		visit(command.Dir)
 	}
 	return sets
 }

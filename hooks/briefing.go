@@ -26,6 +26,7 @@ func (r *run) start() {
 	if r.Event.Agent == "" {
 		r.sync()
 	}
+	r.refreshBaseline(baselineAtStart)
 	r.deliverWhatIsDue()
 	material := r.material()
 	var arrival conversation.Arrival
@@ -49,6 +50,7 @@ func (r *run) prompt() {
 		return
 	}
 	book := r.rules(r.home)
+	r.refreshBaseline(baselineAtPrompt)
 	if r.Harness.Can.StandingBrief {
 		r.reply.Standing = brief.Compose(r.material(), r.budget()).Text
 		return

@@ -80,13 +80,15 @@ func (r *run) violations() []rules.Violation {
 
 	var found []rules.Violation
 	seen := map[spot]bool{}
+	r.foreseen, r.partlySeen = foreseen, err != nil
 	shares := r.split(foreseen)
 	for _, share := range shares {
 		if share.at != r.home && share.at.Store.IsPaused() {
 			continue
 		}
-		for _, set := range r.rulesFor(share) {
-			for _, violation := range set.Check(share.Action, rules.Scope{Root: share.at.dir, Home: r.Env.Home()}) {
+		share.sets, r.shares = r.rulesFor(share), append(r.shares, share)
+		for _, set := range share.sets {
+			for _, violation := range set.Check(share.Action, rules.Scope{Root: share.at.dir, Home: r.Env.Home(), History: r.history(share, set)}) {
 				if at := (spot{violation.Rule.ID, violation.Rule.Source, violation.Path, violation.What, violation.Line}); !seen[at] {
 					seen[at], found = true, append(found, violation)
 					r.noteIfForeign(share.at, violation.Rule.ID)
@@ -97,6 +99,7 @@ func (r *run) violations() []rules.Violation {
 	if errors.Is(err, foresee.ErrLimit) && r.rules(r.home).Rules.Len() > 0 {
 		r.fault(err)
 	}
+	r.found = found
 	return append(found, r.protection(foreseen, shares)...)
 }
 

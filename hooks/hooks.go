@@ -9,6 +9,7 @@ import (
 
 	"worldmodel/internal/action"
 	"worldmodel/internal/harness"
+	"worldmodel/internal/rules"
 )
 
 // run is the handling of one event.
@@ -19,6 +20,12 @@ type run struct {
 	reply   harness.Reply
 	notices []notice
 	synced  bool
+
+	// What the guard saw of a call that is about to run.
+	foreseen   action.Action
+	partlySeen bool
+	shares     []*share
+	found      []rules.Violation
 
 	waited        time.Duration // for children
 	compilerHangs bool
@@ -67,9 +74,11 @@ func (r *run) dispatch() {
 		r.prompt()
 	case harness.BeforeTool:
 		r.guard()
+		r.leaveNote()
 		r.deliverWhatIsDue()
 	case harness.AfterTool:
 		r.keepYes()
+		r.followNote()
 		r.recordCall()
 		r.deliverWhatIsDue()
 	case harness.BeforeCompact:

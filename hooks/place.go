@@ -18,6 +18,7 @@ type place struct {
 	books   map[string]*rulebook.Book // by folder
 	working *project.Store
 	twin    *place // the same worktree under the name by which it was found first
+	steps   *conversation.Marks
 }
 
 // places remembers the project of each folder that was looked up; nil stands for none.
@@ -101,9 +102,12 @@ func (r *run) workingStore(at *place) project.Store {
 
 // conversation returns the file of the main thread, or of a subagent.
 func (r *run) conversation(agent string) conversation.File {
-	session := r.Event.Session
-	if session == "" { // so that a harness whose payloads we cannot read is mentioned once a day
-		session = r.Now.UTC().Format(time.DateOnly)
+	return conversation.In(r.workingStore(r.home), r.session(), agent)
+}
+
+func (r *run) session() string {
+	if r.Event.Session == "" { // so that a harness whose payloads we cannot read is mentioned once a day
+		return r.Now.UTC().Format(time.DateOnly)
 	}
-	return conversation.In(r.workingStore(r.home), session, agent)
+	return r.Event.Session
 }

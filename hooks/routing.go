@@ -6,12 +6,15 @@ import (
 
 	"worldmodel/internal/action"
 	"worldmodel/internal/atomicfile"
+	commandline "worldmodel/internal/command"
+	"worldmodel/internal/rules"
 )
 
 // share is the part of an action that answers to one project's rules.
 type share struct {
 	at *place
 	action.Action
+	sets []*rules.Set
 }
 
 // split gives each file to its own project, wherever the agent's shell stands, and each command to the project it runs in.
@@ -37,7 +40,7 @@ func (r *run) split(whole action.Action) []*share {
 		}
 	}
 	for _, command := range whole.Commands {
-		give(r.owners(command.Dir), func(s *share) { s.Commands = append(s.Commands, command) })
+		give(r.ownersOfCommand(command), func(s *share) { s.Commands = append(s.Commands, command) })
 	}
 	return shares
 }
@@ -53,6 +56,17 @@ func (r *run) owners(dir string) []*place {
 	}
 	if len(owners) == 0 {
 		return []*place{r.home}
+	}
+	return owners
+}
+
+// ownersOfCommand follows -C into another worktree of the same project.
+func (r *run) ownersOfCommand(c action.Command) []*place {
+	owners := r.owners(c.Dir)
+	if slices.Contains(c.Args, "-C") {
+		if there := r.owners(commandline.NewCall(c, r.Env.Home()).Folder()); there[0].CommonDir == owners[0].CommonDir {
+			return there
+		}
 	}
 	return owners
 }

@@ -38,6 +38,7 @@ func (r *run) tidy() {
 		least, wait = 1, lastWait
 		if store := r.workingStore(r.home); store != "" {
 			conversation.Prune(store, r.Now)
+			conversation.PruneCalls(store, r.Now)
 		}
 	}
 	if r.home.Store != "" && folderSize(r.home.Store.Spool()) >= least {

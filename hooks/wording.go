@@ -51,6 +51,12 @@ func warning(found []rules.Violation) string {
 	return "world-model let this call run, but it goes against a rule.\n" + account(found)
 }
 
+func undoing(found []rules.Violation) string {
+	return "world-model: this call has run, and what it wrote breaks a rule.\n" + account(found) +
+		"\nUndo that in those places, and leave the rest of each file as it is. If a script or template wrote it, mend that and run it again. " +
+		"If the user wrote it meanwhile, or the rule cannot be followed, leave it and tell them."
+}
+
 // account names each rule once, with where it is written and the places that break it.
 func account(found []rules.Violation) string {
 	var paragraphs []string

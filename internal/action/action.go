@@ -25,6 +25,10 @@ type Change struct {
 	Partial       bool // Before and After are only the pieces that the call replaces, so line numbers are unknown
 	Opaque        bool // the new content cannot be foreseen; Before and After are empty
 
+	Captured bool // it is given a program's output, which cannot be foreseen
+	// FirstStep and LastStep are those of the first and last command that change it.
+	FirstStep, LastStep int
+
 	// Syntax is a file name whose ending tells the language when Path does not, as for a notebook's code.
 	Syntax string
 }
@@ -34,6 +38,10 @@ type Command struct {
 	Dir   string
 	Args  []string // after expansion; Args[0] is the program as it was written
 	Input string   // standard input, as far as it is known
+
+	Step       int   // its place among the call's commands, from 0
+	Needs      Steps // the earlier commands without whose success it does not run
+	Unforeseen bool  // it may change files in ways that the action does not show
 }
 
 // Unknown stands in an argument or a text for a part that only running the command would tell.

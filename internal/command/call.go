@@ -29,6 +29,15 @@ func NewCall(c action.Command, home string) *Call {
 	return call
 }
 
+// Operands returns a command's subcommands, in their usual spelling, and then its other operands.
+func Operands(args []string) []string {
+	var words []string
+	for _, o := range readLine(args).operands {
+		words = append(words, o.text)
+	}
+	return words
+}
+
 // addImplied spells out what a call does without saying so.
 func (l *line) addImplied() {
 	switch {

@@ -21,7 +21,8 @@ func WithLaunched(commands []action.Command) []action.Command {
 	for _, c := range commands {
 		if args := launched(c.Args); len(args) > 0 {
 			launcher := NewCall(action.Command{Dir: c.Dir, Args: c.Args[:len(c.Args)-len(args)]}, "")
-			all = append(all, action.Command{Dir: launcher.Folder(), Args: args, Input: c.Input})
+			c.Dir, c.Args = launcher.Folder(), args
+			all = append(all, c)
 		}
 	}
 	return all

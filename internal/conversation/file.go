@@ -88,11 +88,13 @@ func (f File) Update(change func(*State)) error {
 }
 
 // Prune deletes the files of conversations that have been quiet for a month.
-func Prune(store project.Store, now time.Time) {
-	entries, _ := os.ReadDir(store.Conversations())
+func Prune(store project.Store, now time.Time) { prune(store.Conversations(), now, keptFor) }
+
+func prune(folder string, now time.Time, age time.Duration) {
+	entries, _ := os.ReadDir(folder)
 	for _, entry := range entries {
-		if info, err := entry.Info(); err == nil && entry.Name() != lockName && now.Sub(info.ModTime()) > keptFor {
-			_ = os.Remove(filepath.Join(store.Conversations(), entry.Name())) // the next run tries again
+		if info, err := entry.Info(); err == nil && entry.Name() != lockName && now.Sub(info.ModTime()) > age {
+			_ = os.Remove(filepath.Join(folder, entry.Name())) // the next run tries again
 		}
 	}
 }

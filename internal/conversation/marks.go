@@ -4,8 +4,6 @@ import (
 	"errors"
 	"io/fs"
 	"iter"
-	"os"
-	"path/filepath"
 	"strconv"
 	"strings"
 	"time"
@@ -31,6 +29,23 @@ const (
 	Asked MarkKind = "asked"
 	// Foreign is a rule of another project that a call broke, by its id.
 	Foreign MarkKind = "foreign"
+
+	// In a conversation's file for one worktree:
+
+	Edited  MarkKind = "edited"  // a path
+	Ran     MarkKind = "ran"     // a run_first entry that succeeded
+	Ordered MarkKind = "ordered" // a folder with `before` rules of its own, in which a file was edited
+
+	// In a worktree's own file, a call's id. In a call's note, the worktree that it has entered.
+
+	Began MarkKind = "began"
+	Ended MarkKind = "ended"
+
+	// In a call's note:
+
+	Planned MarkKind = "planned" // a worktree, and then the marks that the call will earn there
+	Judged  MarkKind = "judged"  // a rule and a path that were judged before the call
+	Told    MarkKind = "told"    // what the model was told after the call
 )
 
 // Mark is one thing that happened in a conversation and bears on later verdicts. Tool events read and add marks,
@@ -56,16 +71,33 @@ func (f File) Marks() Marks {
 	return Marks(data)
 }
 
-// Add appends a mark, whose texts hold no tab and no line end.
-func (f File) Add(mark Mark) error {
+// Join returns the marks as a file holds them.
+func Join(marks ...Mark) Marks {
+	var text strings.Builder
+	for _, mark := range marks {
+		// The first line end closes any fragment that a short write left.
+		text.WriteString("\n" + string(mark.Kind) + "\t" + escape(mark.Subject) + "\t" + escape(mark.Detail) + "\t" + strconv.FormatInt(mark.At.UnixNano(), 36) + "\n")
+	}
+	return Marks(text.String())
+}
+
+func escape(text string) string {
+	return strings.ReplaceAll(strings.ReplaceAll(strings.ReplaceAll(text, "%", "%25"), "\t", "%09"), "\n", "%0A")
+}
+
+func unescape(text string) string {
+	return strings.ReplaceAll(strings.ReplaceAll(strings.ReplaceAll(text, "%0A", "\n"), "%09", "\t"), "%25", "%")
+}
+
+// Add appends marks in one write.
+func (f File) Add(marks ...Mark) error {
 	if f == "" {
 		return errNowhere
 	}
-	// The first line end closes any fragment that a short write left.
-	line := []byte("\n" + string(mark.Kind) + "\t" + mark.Subject + "\t" + mark.Detail + "\t" + strconv.FormatInt(mark.At.UnixNano(), 36) + "\n")
+	line := []byte(Join(marks...))
 	err := sysfile.Append(f.marksPath(), line)
 	if errors.Is(err, fs.ErrNotExist) {
-		_ = os.Mkdir(filepath.Dir(string(f)), 0o700) // if it matters, the second try fails too
+		_ = f.MakeFolder() // if it matters, the second try fails too
 		err = sysfile.Append(f.marksPath(), line)
 	}
 	return err
@@ -79,7 +111,7 @@ func (m Marks) Of(kind MarkKind) iter.Seq[Mark] {
 			line, _, _ := strings.Cut(rest, "\n")
 			subject, line, _ := strings.Cut(line, "\t")
 			detail, at, _ := strings.Cut(line, "\t")
-			if nanos, err := strconv.ParseInt(at, 36, 64); err == nil && !yield(Mark{kind, time.Unix(0, nanos), subject, detail}) {
+			if nanos, err := strconv.ParseInt(at, 36, 64); err == nil && !yield(Mark{kind, time.Unix(0, nanos), unescape(subject), unescape(detail)}) {
 				return
 			}
 		}
@@ -88,5 +120,5 @@ func (m Marks) Of(kind MarkKind) iter.Seq[Mark] {
 
 // Has reports whether there is a mark of this kind about the subject.
 func (m Marks) Has(kind MarkKind, subject string) bool {
-	return strings.Contains(string(m), "\n"+string(kind)+"\t"+subject+"\t")
+	return strings.Contains(string(m), "\n"+string(kind)+"\t"+escape(subject)+"\t")
 }

@@ -1,6 +1,10 @@
 package harness
 
-import "worldmodel/internal/action"
+import (
+	"time"
+
+	"worldmodel/internal/action"
+)
 
 // Kind is the moment at which a harness calls the hook.
 type Kind uint8
@@ -40,6 +44,9 @@ type Event struct {
 	Repeats  bool // the harness has already sent this call under another tool's name
 	Call     action.Call
 	Failed   bool
+
+	Took       time.Duration // how long the call ran, if known
+	Transcript string        // the file that Harness.FailedIn reads
 
 	Trigger string // of a compaction: "manual", "auto" or ""
 	Tokens  int    // in the context before a compaction, if known

@@ -21,6 +21,8 @@ type Harness struct {
 	Decode func(payload string, env project.Env) (Event, error)
 	// Encode returns what to print, which may be nothing. It drops what the event cannot carry.
 	Encode func(event Event, reply Reply) []byte
+	// FailedIn reads how a call ended from the end of the transcript. It is nil where the event itself says so.
+	FailedIn func(tail, callID string) (failed, known bool)
 }
 
 // Guest says how to tell that another harness is calling, and whether it has a hook of its own that answers.

@@ -20,11 +20,8 @@ const maxWalked = 100_000
 func Folders(ctx context.Context, p project.Project) []string {
 	folders := map[string]bool{"": true}
 	for _, file := range candidates(ctx, p) {
-		for _, name := range project.InstructionNames("nested") {
-			folder, rest, found := strings.Cut("/"+file, "/"+name)
-			if found && (rest == "" || strings.HasSuffix(name, "/")) && !isForeign(folder) {
-				folders[strings.TrimPrefix(folder, "/")] = true
-			}
+		if folder := project.InstructionFolder(file); !isForeign(folder) {
+			folders[folder] = true
 		}
 	}
 	return slices.Sorted(maps.Keys(folders))
@@ -81,13 +78,7 @@ func isForeign(folder string) bool {
 // candidates returns files from the root, among which are all the instruction files.
 func candidates(ctx context.Context, p project.Project) (files []string) {
 	if p.CommonDir != "" {
-		var specs []string
-		for _, name := range project.InstructionNames("nested") {
-			if strings.HasSuffix(name, "/") {
-				name += "**"
-			}
-			specs = append(specs, ":(glob)**/"+name)
-		}
+		specs := project.InstructionPathspecs()
 		// The second listing is of files that are ignored themselves, but not by way of their folder.
 		listed, err := git.Output(ctx, p.Root, append([]string{"ls-files", "-z", "--cached", "--others", "--exclude-standard", "--"}, specs...)...)
 		ignored, _ := git.Output(ctx, p.Root, append([]string{"ls-files", "-z", "--others", "--ignored", "--directory", "--exclude-standard", "--"}, specs...)...)

@@ -28,7 +28,7 @@ type Event struct {
 	Subject string `json:"subject,omitempty"` // the command or the path, cut short
 	Failed  bool   `json:"failed,omitempty"`
 
-	Decision string   `json:"decision,omitempty"` // "deny", "ask", "defer", "warn" or, for a call that ran after a pushback, "repeat"
+	Decision string   `json:"decision,omitempty"` // "deny", "ask", "defer", "warn", "repeat" (it ran after a pushback) or "after" (found once it had run)
 	Rules    []string `json:"rules,omitempty"`
 
 	Compaction *Compaction `json:"compaction,omitempty"`

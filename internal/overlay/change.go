@@ -44,6 +44,14 @@ func (f *Files) Append(path, text string) {
 	}
 }
 
+// Capture is Append for what a program prints.
+func (f *Files) Capture(path, text string) {
+	f.Append(path, text)
+	if e := f.entries[f.follow(path)]; e != nil && !Known(text) {
+		e.captured = true
+	}
+}
+
 // Replace records a change at a place in the file that cannot be found.
 func (f *Files) Replace(path, removed, added string) {
 	e := f.file(path)
@@ -73,7 +81,7 @@ func (f *Files) Remove(path string) {
 	if kind == Folder {
 		f.forgetBelow(path)
 	}
-	*e = entry{path: path, was: e.was, before: action.Unknown, covers: true, unlinked: link || e.unlinked}
+	*e = entry{path: path, was: e.was, before: action.Unknown, covers: true, unlinked: link || e.unlinked, first: e.first, last: e.last}
 }
 
 // MakeFolder makes a folder and its parents, which is no change in itself.
@@ -129,14 +137,18 @@ func (f *Files) original(e *entry) string {
 }
 
 func (f *Files) touch(path string) *entry {
-	if e := f.entries[path]; e != nil || path == "" {
+	if path == "" {
+		return nil
+	}
+	if e := f.entries[path]; e != nil {
+		e.last = f.Step
 		return e
 	}
 	if len(f.order) >= MaxPaths {
 		f.Exceed(MaxPaths, "changed files")
 		return nil
 	}
-	e := &entry{path: path, was: diskKind(path), kind: f.Kind(path)}
+	e := &entry{path: path, was: diskKind(path), kind: f.Kind(path), first: f.Step, last: f.Step}
 	if f.entries == nil {
 		f.entries = map[string]*entry{}
 	}

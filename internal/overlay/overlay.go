@@ -41,6 +41,8 @@ const (
 
 // Files is the overlay. Its zero value shows the disk as it is.
 type Files struct {
+	Step int // of the command whose changes these are
+
 	entries   map[string]*entry
 	order     []*entry
 	reads     []string
@@ -64,6 +66,9 @@ type entry struct {
 	moved     bool
 	tree      bool // a folder that is reported as a whole
 	covers    bool // a folder that hides what the disk has below it
+
+	captured    bool
+	first, last int // steps
 
 	partial        bool // only the pieces removed and added are known
 	removed, added string

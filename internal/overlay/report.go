@@ -18,7 +18,7 @@ func (f *Files) Changes() []action.Change {
 }
 
 func (e *entry) change() (action.Change, bool) {
-	change := action.Change{Path: e.path, Existed: e.was != Missing, Unlinked: e.unlinked}
+	change := action.Change{Path: e.path, Existed: e.was != Missing, Unlinked: e.unlinked, Captured: e.captured, FirstStep: e.first, LastStep: e.last}
 	if e.from != e.path {
 		change.From = e.from
 	}

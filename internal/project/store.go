@@ -58,6 +58,9 @@ func (s Store) Slow() string { return s.join("slow") }
 // Conversations is the folder with one small file for each conversation.
 func (s Store) Conversations() string { return s.join("conversations") }
 
+// Calls is the folder in which a call's start leaves a note for its end.
+func (s Store) Calls() string { return s.join("calls") }
+
 // Faults is the file that lists what went wrong in hooks.
 func (s Store) Faults() string { return s.join("faults.jsonl") }
 

@@ -54,9 +54,12 @@ func newChecker(a action.Action, scope Scope) *checker {
 }
 
 func (c *checker) check(r Rule) {
-	within := reach{paths: parseGlobs(r.Paths, c.anyCase), except: parseGlobs(r.Except, c.anyCase)}
+	within := c.reachOf(&r)
 	if len(r.ForbidCommand) > 0 {
 		c.checkCommands(&r, within)
+	}
+	if len(r.Before) > 0 && c.History != nil {
+		c.checkOrder(&r, within)
 	}
 	if len(r.ForbidRead) > 0 {
 		c.checkReads(&r, within)
@@ -70,6 +73,10 @@ func (c *checker) check(r Rule) {
 	if len(r.Require) > 0 {
 		c.checkRequired(&r, within)
 	}
+}
+
+func (c *checker) reachOf(r *Rule) reach {
+	return reach{paths: parseGlobs(r.Paths, c.anyCase), except: parseGlobs(r.Except, c.anyCase)}
 }
 
 func (c *checker) report(r *Rule, path string, line int, what string) {

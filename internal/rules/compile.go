@@ -2,6 +2,7 @@ package rules
 
 import (
 	"encoding/binary"
+	"hash/crc32"
 	"slices"
 	"strings"
 
@@ -20,7 +21,9 @@ func Compile(rules []Rule) []byte {
 	slices.SortStableFunc(rules, func(a, b Rule) int { return a.rank() - b.rank() })
 	var ends, records []byte
 	files, builder := fileNames{offsets: map[string]int{}}, indexBuilder{uses: map[uint32]int{}}
+	var traits uint32
 	for i, r := range rules {
+		traits |= r.traits()
 		records = appendRecord(records, r, files.add(r.Source.File))
 		ends = binary.LittleEndian.AppendUint32(ends, uint32(len(records)))
 		builder.addRule(r, uint32(i))
@@ -29,10 +32,22 @@ func Compile(rules []Rule) []byte {
 	sections := [sectionCount][]byte{x.filter, x.entries, ends, files.names, records}
 	out := binary.LittleEndian.AppendUint32(nil, FormatVersion)
 	out = binary.LittleEndian.AppendUint32(out, x.widths)
+	out = binary.LittleEndian.AppendUint32(out, traits)
+	out = binary.LittleEndian.AppendUint32(out, crc32.ChecksumIEEE(records))
 	for _, section := range sections {
 		out = binary.LittleEndian.AppendUint32(out, uint32(len(section)))
 	}
 	return append(out, slices.Concat(sections[:]...)...)
+}
+
+func (r *Rule) traits() (traits uint32) {
+	if r.hasContentKeys() || len(r.Require) > 0 {
+		traits |= judgesContent
+	}
+	if len(r.Before) > 0 {
+		traits |= judgesOrder
+	}
+	return traits
 }
 
 func (r Rule) rank() int {
@@ -63,7 +78,7 @@ func (b *indexBuilder) addRule(r Rule, number uint32) {
 	for _, text := range r.ForbidImport {
 		b.addLiteral(inText, source.ModuleWord(source.Module(text)))
 	}
-	for _, text := range r.ForbidCommand {
+	for _, text := range slices.Concat(r.ForbidCommand, r.Before, r.RunFirst) {
 		if pattern, err := command.Parse(text); err == nil {
 			b.add(nameKey(pattern.Key()))
 		}

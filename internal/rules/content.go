@@ -23,17 +23,35 @@ type sight struct {
 	prose      bool
 }
 
-func (c *checker) checkContent(r *Rule, within reach) {
+func (r *Rule) sight(within reach, d *document) sight {
+	return sight{everything: r.In == "anywhere", prose: within.paths.nameKindOf(d.place)}
+}
+
+// pattern is one entry of the keys that forbid content.
+type pattern struct {
+	text, verb string
+	find       finder
+}
+
+func (r *Rule) patterns() []pattern {
+	var all []pattern
 	for _, text := range r.Forbid {
-		c.checkAdded(r, within, "adds ", newPhrase(text).find)
+		all = append(all, pattern{text, "adds ", newPhrase(text).find})
 	}
 	for _, text := range r.ForbidRegex {
 		if e, err := parseExpression(text); err == nil {
-			c.checkAdded(r, within, "adds ", e.find)
+			all = append(all, pattern{text, "adds ", e.find})
 		}
 	}
 	for _, text := range r.ForbidImport {
-		c.checkAdded(r, within, "imports ", importOf(source.Module(text)))
+		all = append(all, pattern{text, "imports ", importOf(source.Module(text))})
+	}
+	return all
+}
+
+func (c *checker) checkContent(r *Rule, within reach) {
+	for _, p := range r.patterns() {
+		c.checkAdded(r, within, p.verb, p.find)
 	}
 }
 
@@ -43,7 +61,7 @@ func (c *checker) checkAdded(r *Rule, within reach, verb string, find finder) {
 		if d.Text == "" || !within.holds(d.place) {
 			return nil
 		}
-		return find(d, sight{everything: r.In == "anywhere", prose: within.paths.nameKindOf(d.place)})
+		return find(d, r.sight(within, d))
 	}
 	edits := c.allEdits()
 	var lost tally
@@ -81,10 +99,7 @@ func (c *checker) reportMatches(r *Rule, e edit, verb string, matches []match) {
 		if line, counted = line+further, m.start; i > 0 && further == 0 {
 			continue
 		}
-		what := quote(cmp.Or(m.shown, m.text[m.start:m.end]))
-		if what == "``" {
-			what = "white space that the rule forbids"
-		}
+		what := m.quoted()
 		if e.Partial {
 			c.report(r, e.Path, 0, verb+what)
 			return
@@ -94,6 +109,13 @@ func (c *checker) reportMatches(r *Rule, e edit, verb string, matches []match) {
 			return
 		}
 	}
+}
+
+func (m match) quoted() string {
+	if what := quote(cmp.Or(m.shown, m.text[m.start:m.end])); what != "``" {
+		return what
+	}
+	return "white space that the rule forbids"
 }
 
 // lostMatches counts the matches that leave a file, or go with one that is deleted.

@@ -12,6 +12,9 @@ import (
 type Scope struct {
 	Root string // the project's root, or "" outside a project
 	Home string // the user's home folder, for globs that start with ~/
+
+	// History is nil outside a conversation, where no rule with `before` is broken. The zero value is a new conversation's.
+	History *History
 }
 
 // place is a path as globs see it: with slashes, and in lower case where case makes no difference.

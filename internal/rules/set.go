@@ -7,19 +7,26 @@ import (
 
 // FormatVersion changes whenever bytes from an older Compile would be misread, which includes
 // any change to how the index picks its keys.
-const FormatVersion = 2
+const FormatVersion = 3
 
-// The compiled form is the version, the index's widths and the size of each section, in four bytes each,
+// The compiled form is the version, the index's widths, the traits, a checksum and the size of each section, in four bytes each,
 // and then the sections: the index's filter and entries, where each record ends, the names of files, and the records.
 const (
 	sectionCount = 5
-	headerSize   = 4 * (2 + sectionCount)
+	headerSize   = 4 * (4 + sectionCount)
+)
+
+// Traits are the kinds of rule in a set that cost a hook more than a look at the call.
+const (
+	judgesContent = 1 << iota
+	judgesOrder
 )
 
 // Set is a compiled list of rules. It is safe for concurrent use.
 type Set struct {
 	index                index
 	ends, files, records []byte
+	traits, sum          uint32
 }
 
 // Load returns a view of compiled, which the caller must not change.
@@ -28,9 +35,10 @@ func Load(compiled []byte) (*Set, error) {
 		return nil, errors.New("compiled rules are damaged or from another version")
 	}
 	s := &Set{index: index{widths: binary.LittleEndian.Uint32(compiled[4:])}}
+	s.traits, s.sum = binary.LittleEndian.Uint32(compiled[8:]), binary.LittleEndian.Uint32(compiled[12:])
 	rest := compiled[headerSize:]
 	for i, section := range [sectionCount]*[]byte{&s.index.filter, &s.index.entries, &s.ends, &s.files, &s.records} {
-		size := binary.LittleEndian.Uint32(compiled[8+4*i:])
+		size := binary.LittleEndian.Uint32(compiled[16+4*i:])
 		if uint64(size) > uint64(len(rest)) {
 			return nil, errors.New("compiled rules are cut short")
 		}
@@ -41,6 +49,15 @@ func Load(compiled []byte) (*Set, error) {
 
 // Len returns the number of rules.
 func (s *Set) Len() int { return len(s.ends) / 4 }
+
+// JudgesContent reports whether a file's text can break one of the rules.
+func (s *Set) JudgesContent() bool { return s.traits&judgesContent != 0 }
+
+// JudgesOrder reports whether one of the rules has `before`, and so needs a History.
+func (s *Set) JudgesOrder() bool { return s.traits&judgesOrder != 0 }
+
+// Sum is the same for sets with the same rules.
+func (s *Set) Sum() uint32 { return s.sum }
 
 // Rule decodes rule i, which must be less than Len.
 func (s *Set) Rule(i int) Rule {

@@ -79,6 +79,7 @@ func (r *runner) read(args []string) status {
 func (r *runner) setVariables(args []string) status {
 	switch operands := leadingOptions(args, "o O d n s u").operands; args[0] {
 	case "set":
+		r.readErrexit(args)
 		if len(operands) > 0 && !strings.HasPrefix(operands[0], "+") {
 			r.args = slices.Concat([]string{unknown}, operands)
 		}

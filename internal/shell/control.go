@@ -14,6 +14,7 @@ func (r *runner) ifClause(c *syntax.IfClause) status {
 		case failed:
 			r.skip(c.Then...)
 		case succeeded:
+			r.gates = only(r.gates.ifOK)
 			result := r.list(c.Then)
 			for rest := c.Else; rest != nil; rest = rest.Else {
 				r.skip(slices.Concat(rest.Cond, rest.Then)...)
@@ -30,14 +31,16 @@ func (r *runner) ifClause(c *syntax.IfClause) status {
 // eitherBranch runs each branch of an if from the same state, and keeps what they agree on.
 func (r *runner) eitherBranch(c *syntax.IfClause) {
 	start := r.copyScope()
+	otherwise := only(r.gates.ifFailed)
+	r.gates = only(r.gates.ifOK)
 	r.list(c.Then)
-	first, left := r.scope, r.flow != onward
-	r.scope, r.flow, r.blind = start, onward, true
+	first, left, passed := r.scope, r.flow != onward, r.gates
+	r.scope, r.flow, r.blind, r.gates = start, onward, true, otherwise
 	if r.enter() {
 		r.ifClause(c.Else)
 		r.leave()
 	}
-	if r.flow != onward {
+	if r.gates = r.gates.or(passed); r.flow != onward {
 		r.scope, r.flow = first, onward
 	} else if !left {
 		r.blur(first)
@@ -76,6 +79,7 @@ func (r *runner) whileClause(c *syntax.WhileClause) {
 	for first := true; ; first = false {
 		unread := len(r.peek(in))
 		result := r.list(c.Cond)
+		r.gates = only(r.gates.ifOK) // one of the body and what follows waits for it
 		if c.Until {
 			result = result.negated()
 		}
@@ -116,6 +120,7 @@ func (r *runner) caseClause(c *syntax.CaseClause) {
 			r.list(item.Stmts)
 			settled = item.Op == syntax.Break
 		default:
+			r.vouch()
 			r.perhaps(func() { r.list(item.Stmts) })
 			doubt = true
 		}

@@ -40,6 +40,7 @@ func editor(name string) model {
 
 // rewrite is for a program that changes existing files in a way that cannot be foreseen.
 func (r *runner) rewrite(names []string) status {
+	r.unforeseen()
 	for _, name := range names {
 		if path := r.path(name); r.files.Kind(path) == overlay.File {
 			r.files.Write(path, unknown)
@@ -77,6 +78,9 @@ func (r *runner) formatter(args []string) status {
 	writes := o.has("w write fix") || args[0] == "clang-format" && o.has("i")
 	if listed("black isort rustfmt", args[0]) {
 		writes = !o.has("check check-only diff c")
+	}
+	if writes {
+		r.unforeseen()
 	}
 	if writes && len(o.operands) == 1 && !r.bulk && !r.files.Written(r.path(o.operand(0))) {
 		r.rewrite(o.operands)
@@ -142,10 +146,14 @@ func (r *runner) edit(script *sed.Script, files []string, inPlace bool, backup s
 	for _, name := range files {
 		path := r.path(name)
 		if r.files.Kind(path) != overlay.File {
+			r.unforeseen()
 			continue
 		}
 		before := r.files.Text(path)
 		after := script.Apply(before)
+		if !overlay.Known(after) {
+			r.unforeseen()
+		}
 		// A sweep over many files is not aimed at those that it leaves, or may leave, as they are.
 		if after == before && (r.bulk || len(files) > 1) || after == unknown && (r.bulk || r.files.Err() != nil) {
 			continue

@@ -116,6 +116,7 @@ func (r *runner) powerCommand(command powerCommand) {
 	if len(command.args) == 0 || command.args[0] == unknown {
 		return
 	}
+	r.running, r.gates = len(r.commands), only(action.AllSteps) // how its commands are joined is not followed
 	r.report(command.args)
 	path, second, sure := powerPaths(command.args[1:])
 	if !sure {
@@ -134,6 +135,8 @@ func (r *runner) powerCommand(command powerCommand) {
 		r.destinations(options{operands: []string{cmp.Or(target, unknown), r.powerPath(second)}}, r.copy)
 	case "mv", "move", "move-item":
 		r.destinations(options{operands: []string{cmp.Or(target, unknown), r.powerPath(second)}}, r.move)
+	default:
+		r.unforeseen()
 	}
 }
 

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"worldmodel/internal/action"
+	"worldmodel/internal/overlay"
 )
 
 // model foresees one program. args[0] is the program's plain name.
@@ -19,8 +20,20 @@ func (r *runner) run(args []string) status {
 		return unsure
 	}
 	defer r.leave()
+	step, outer, name := len(r.commands), r.running, programName(args[0])
 	r.report(args)
-	name := programName(args[0])
+	r.running = step
+	result := r.foresee(name, args)
+	if r.lostOutput || listed("cp mv install rsync dd", name) && (r.dir == "" || !overlay.Known(strings.Join(args, ""))) {
+		r.lostOutput = false
+		r.unforeseen()
+	}
+	r.running, r.files.Step = outer, len(r.commands)
+	r.gateOn(step, name, result)
+	return result
+}
+
+func (r *runner) foresee(name string, args []string) status {
 	foresee := builtin(name)
 	if foresee == nil {
 		foresee = wrapper(name)
@@ -38,7 +51,8 @@ func (r *runner) run(args []string) status {
 }
 
 func (r *runner) report(args []string) {
-	command := action.Command{Dir: r.dir, Args: args}
+	r.files.Step = len(r.commands)
+	command := action.Command{Dir: r.dir, Args: args, Step: len(r.commands), Needs: r.gates.ifOK}
 	if in := r.fds[0]; in != nil && in.search == nil {
 		if text := r.peek(in); text != unknown && r.files.Spend(len(text)/16) {
 			command.Input = text
@@ -97,7 +111,15 @@ func (r *runner) otherProgram(args []string) status {
 // opaque stands for a program whose output and effects are not known.
 func (r *runner) opaque() status {
 	r.blind = true
+	r.unforeseen()
 	return r.unknownOutput()
+}
+
+// unforeseen notes that the running command may change files that the action leaves out.
+func (r *runner) unforeseen() {
+	if !r.skipped && r.running < len(r.commands) {
+		r.commands[r.running].Unforeseen = true
+	}
 }
 
 func (r *runner) unknownOutput() status {

@@ -22,6 +22,7 @@ type scope struct {
 	locals []string // the names that the running function has declared
 
 	globstar bool // ** reaches into folders
+	errexit  bool // a statement that fails ends the shell
 }
 
 type variable struct {
@@ -42,7 +43,9 @@ func (r *runner) copyScope() scope {
 func (r *runner) isolated(f func() status) status {
 	outer, fds, flow := r.scope, r.fds, r.flow
 	r.scope, r.flow = r.copyScope(), onward
+	entry := r.gates.settled()
 	result := f()
+	r.gates.ifFailed = entry.ifFailed // it may have exited at any point
 	r.scope, r.fds, r.flow = outer, fds, flow
 	return result
 }

@@ -7,6 +7,10 @@ import (
 )
 
 func (r *runner) shell(args []string) status {
+	outer := r.errexit
+	defer func() { r.errexit = outer }()
+	r.errexit = false
+	r.readErrexit(args)
 	args = slices.Clone(args)
 	for i := 1; i < len(args) && (strings.HasPrefix(args[i], "-") || strings.HasPrefix(args[i], "+")); i++ {
 		if args[i] = "-" + args[i][1:]; strings.HasSuffix(strings.ToLower(args[i]), "o") {

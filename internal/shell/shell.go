@@ -57,11 +57,15 @@ type runner struct {
 	flow        flow
 	depth       int
 	steps       int
+	gates       gates
+	running     int // the step of the command that is being foreseen
 
 	skipped bool // in a branch that will not be taken: its commands are reported, but they touch no file
 	blind   bool // a program has run whose effect on files is not known
 	bulk    bool // the operands were found by a search, not named
 	eager   bool // the output of a search is worth walking folders for
+
+	lostOutput bool // a file of unknown name has been opened, for the running or the next command
 }
 
 // Run applies a bash command line, started in dir, to files, and returns the programs that it runs.

@@ -4,6 +4,8 @@ import (
 	"slices"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"worldmodel/internal/action"
 )
 
 // flow says whether the statements that follow are reached.
@@ -19,7 +21,10 @@ const (
 
 func (r *runner) list(stmts []*syntax.Stmt) status {
 	result := succeeded
-	for _, stmt := range stmts {
+	for i, stmt := range stmts {
+		if r.errexit && i > 0 {
+			r.gates = only(r.gates.ifOK)
+		}
 		switch r.flow {
 		case onward:
 			result = r.stmt(stmt)
@@ -32,13 +37,13 @@ func (r *runner) list(stmts []*syntax.Stmt) status {
 
 // skip reports the commands of a branch that is not taken today, since the agent means to run them.
 func (r *runner) skip(stmts ...*syntax.Stmt) {
-	skipped, blind := r.skipped, r.blind
-	r.skipped = true
+	skipped, blind, passed := r.skipped, r.blind, r.gates
+	r.skipped, r.gates = true, only(action.AllSteps)
 	r.isolated(func() status {
 		r.fds = descriptors{}
 		return r.list(stmts)
 	})
-	r.skipped, r.blind = skipped, blind
+	r.skipped, r.blind, r.gates = skipped, blind, passed
 }
 
 // perhaps runs a branch that may not be taken.
@@ -58,12 +63,14 @@ func (r *runner) stmt(stmt *syntax.Stmt) status {
 	}
 	defer r.leave()
 	var result status
-	if stmt.Background {
+	if r.gates = r.gates.settled(); stmt.Background {
 		r.isolated(func() status { return r.redirected(stmt) })
+		r.gates = r.gates.settled()
 	} else {
 		result = r.redirected(stmt)
 	}
 	if stmt.Negated {
+		r.gates = gates{r.gates.ifFailed, r.gates.ifOK}
 		return result.negated()
 	}
 	return result
@@ -78,6 +85,9 @@ func (r *runner) redirected(stmt *syntax.Stmt) status {
 	outer := r.fds
 	for _, redirect := range stmt.Redirs {
 		r.redirect(redirect)
+	}
+	if len(args) > 0 {
+		r.gates = r.gates.settled() // a program starts whether or not its substitutions succeed
 	}
 	var result status
 	if simple {
@@ -119,11 +129,16 @@ func (r *runner) compound(command syntax.Command) status {
 	case *syntax.DeclClause:
 		r.declare(c)
 	case *syntax.TestClause:
-		return r.testExpression(c.X)
+		result := r.testExpression(c.X)
+		if result == unsure {
+			r.vouch()
+		}
+		return result
 	case *syntax.TimeClause:
 		return r.stmt(c.Stmt)
 	default:
 		r.substitutionsIn(command)
+		r.vouch()
 		return unsure
 	}
 	return succeeded
@@ -150,7 +165,8 @@ func (r *runner) chain(last *syntax.BinaryCmd) status {
 	var instead *scope // the state if the chain stops at a test
 	for _, link := range all {
 		and := link.Op == syntax.AndStmt
-		switch {
+		var around gates
+		switch r.gates, around = r.gates.branch(and); {
 		case r.flow != onward || result == statusOf(!and):
 			r.skip(link.Y)
 		case result == statusOf(and):
@@ -165,6 +181,7 @@ func (r *runner) chain(last *syntax.BinaryCmd) status {
 			r.perhaps(func() { r.stmt(link.Y) })
 			result = likely
 		}
+		r.gates = r.gates.or(around)
 	}
 	if instead != nil {
 		r.blur(*instead)
@@ -176,12 +193,15 @@ func (r *runner) chain(last *syntax.BinaryCmd) status {
 func (r *runner) pipeline(last *syntax.BinaryCmd) status {
 	all := links(last)
 	in, stmt := r.fds[0], all[0].X
+	var members action.Steps // as with pipefail: whoever writes `make test | tail && …` means it to wait
 	for _, link := range all {
 		pipe := &stream{}
 		r.piped(stmt, in, pipe)
-		in, stmt = pipe, link.Y
+		in, stmt, members = pipe, link.Y, members|r.gates.ifOK
 	}
-	return r.piped(stmt, in, r.fds[1])
+	result := r.piped(stmt, in, r.fds[1])
+	r.gates.ifOK |= members
+	return result
 }
 
 func (r *runner) piped(stmt *syntax.Stmt, in, out *stream) status {

@@ -26,7 +26,7 @@ func (r *runner) write(s *stream, text string) {
 	switch {
 	case s == nil || text == "":
 	case s.target != "":
-		r.files.Append(s.target, text)
+		r.files.Capture(s.target, text)
 	case len(s.text)+len(text) <= overlay.MaxFileSize && r.files.Spend(len(s.text)/16+len(text)):
 		s.text, s.search = s.text+text, nil
 	default:
@@ -155,6 +155,7 @@ func (r *runner) openOutput(name string, appends bool) *stream {
 	case name == "/dev/stderr":
 		return r.fds[2]
 	case path == "":
+		r.lostOutput = r.lostOutput || !r.skipped && !strings.HasPrefix(name, "/dev/")
 		return nil
 	case appends:
 		r.files.Append(path, "")

@@ -6,8 +6,8 @@ import (
 	"time"
 )
 
-// changeTime moves with every write, also when a tool such as `cp -p` puts the old modification time back.
-func changeTime(info fs.FileInfo) time.Time {
+// ChangeTime moves with every write, also when a tool such as `cp -p` puts the old modification time back.
+func ChangeTime(info fs.FileInfo) time.Time {
 	if stat, ok := info.Sys().(*syscall.Stat_t); ok {
 		return time.Unix(stat.Ctim.Unix())
 	}

@@ -7,4 +7,5 @@ import (
 	"time"
 )
 
-func changeTime(info fs.FileInfo) time.Time { return info.ModTime() }
+// ChangeTime is when the file was last written.
+func ChangeTime(info fs.FileInfo) time.Time { return info.ModTime() }

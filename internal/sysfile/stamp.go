@@ -30,7 +30,7 @@ func (s *Stamp) Add(path string, now time.Time) bool {
 		s.Bytes = append(s.Bytes, 0)
 		return false
 	}
-	changed := changeTime(info)
+	changed := ChangeTime(info)
 	s.Bytes = append(s.Bytes, 1)
 	for _, number := range [...]int64{info.Size(), info.ModTime().UnixNano(), changed.UnixNano(), int64(identity(info))} {
 		s.Bytes = binary.AppendVarint(s.Bytes, number)
