@@ -30,6 +30,7 @@ type command struct {
 var commands = []command{
 	{"status", "", "what is in force here", []string{"status"}},
 	{"rules", "", "list the rules", []string{"rule", "list"}},
+	{"why", "[WHAT]", "explain the last verdicts, or a rule, command or file", []string{"why", "--"}},
 	{"recent", "", "the newest memories", []string{"recent", "--limit", "10"}},
 	{"remember", "TEXT", "keep a fact for later conversations", []string{"remember", "--"}},
 	{"forget", "ID", "end a memory", []string{"forget", "--"}},
@@ -86,7 +87,7 @@ func (r *run) answer(line string) string {
 		return r.help()
 	case !known:
 		return "There is no command " + strconv.Quote(terminal.Flat(name, 40)) + ".\n" + r.help()
-	case (argument == "") != (asked.argument == ""):
+	case (argument == "") != (asked.argument == "") && !strings.HasPrefix(asked.argument, "["):
 		return strings.TrimSpace("Usage: " + r.Harness.Command + " " + asked.name + " " + asked.argument)
 	case len(argument) > maxArgument:
 		return "That text is too long; keep it to a few sentences."

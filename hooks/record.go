@@ -3,6 +3,7 @@ package hooks
 import (
 	"cmp"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"worldmodel/internal/action"
@@ -29,8 +30,33 @@ func (r *run) recordCall() {
 func (r *run) recordVerdict(decision string, found []rules.Violation) {
 	r.record(r.callID(decision), journal.Event{
 		Kind: journal.KindVerdict, Tool: label(r.Event.ToolName), Subject: r.subject(), Decision: decision, Rules: ruleIDs(found),
+		Findings: findings(found),
 	})
 }
+
+// findings keeps what `why` needs after a rule has changed or gone. Code that a call adds is left out.
+func findings(found []rules.Violation) (kept []journal.Finding) {
+	for _, v := range found {
+		if len(kept) == maxRulesNamed {
+			break
+		}
+		if slices.ContainsFunc(kept, func(f journal.Finding) bool { return f.Rule == v.Rule.ID }) {
+			continue
+		}
+		source, what := v.Rule.Source, v.What
+		source.File = label(source.File)
+		if strings.HasPrefix(what, "adds `") {
+			what = "adds code that the rule forbids"
+		}
+		kept = append(kept, journal.Finding{
+			Rule: v.Rule.ID, Level: string(v.Rule.Level()), Origin: v.Rule.Origin, Note: recorded(v.Rule.Note),
+			Source: source, Message: recorded(v.Rule.Message), Path: recorded(v.Path), Line: v.Line, Found: recorded(what),
+		})
+	}
+	return kept
+}
+
+func recorded(text string) string { return terminal.Flat(redact.Text(head(text)), maxSubject) }
 
 // callID takes in the call's content, because some harnesses use an id for more than one call.
 func (r *run) callID(what string) string {
@@ -61,8 +87,7 @@ func (r *run) subject() string {
 		_, subject, _ = strings.Cut(head(call.Text), " File: ")
 		subject, _, _ = strings.Cut(subject, "\n")
 	}
-	subject = strings.TrimPrefix(subject, r.home.dir+string(filepath.Separator))
-	return terminal.Flat(redact.Text(head(subject)), maxSubject)
+	return recorded(strings.TrimPrefix(subject, r.home.dir+string(filepath.Separator)))
 }
 
 func head(text string) string { return text[:min(len(text), redactAhead)] }

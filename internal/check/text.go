@@ -5,9 +5,9 @@ import (
 	"maps"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 
+	"worldmodel/internal/rules"
 	"worldmodel/internal/ruleview"
 	"worldmodel/internal/terminal"
 )
@@ -20,14 +20,11 @@ func (r Report) Text(dir string) string {
 	var text, legend strings.Builder
 	told, failing := map[string]bool{}, 0
 	for _, v := range r.Violations {
-		place := v.Path
+		place := rules.Source{File: v.Path, Line: v.Line}
 		if near, err := filepath.Rel(dir, v.Path); err == nil {
-			place = filepath.ToSlash(near)
+			place.File = filepath.ToSlash(near)
 		}
-		if v.Line > 0 {
-			place += ":" + strconv.Itoa(v.Line)
-		}
-		fmt.Fprintf(&text, "%s: %s: %s [%s]\n", terminal.Line(place), v.severity(), terminal.Line(v.Found), terminal.Line(v.Rule))
+		fmt.Fprintf(&text, "%s: %s: %s [%s]\n", terminal.Line(place.String()), v.severity(), terminal.Line(v.Found), terminal.Line(v.Rule))
 		if v.Fails {
 			failing++
 		}

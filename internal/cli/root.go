@@ -26,7 +26,7 @@ func newRoot(a *app) *cobra.Command {
 
 	addGroup(root, "Get started:", newDemoCommand(a), newSetupCommand(a))
 
-	addGroup(root, "Rules:", newRuleCommand(a), newCheckCommand(a))
+	addGroup(root, "Rules:", newRuleCommand(a), newCheckCommand(a), newWhyCommand(a))
 
 	addGroup(root, "Memory:", newMemoryCommands(a)...)
 

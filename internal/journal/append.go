@@ -2,6 +2,7 @@ package journal
 
 import (
 	"encoding/json"
+	"strconv"
 	"time"
 
 	"worldmodel/internal/jsonout"
@@ -28,5 +29,19 @@ func encode(e Event) ([]byte, error) {
 	if e.Failed {
 		record = record.Raw("failed", []byte("true"))
 	}
-	return record.Text("decision", e.Decision).Texts("rules", e.Rules), nil
+	return record.Text("decision", e.Decision).Texts("rules", e.Rules).Raw("findings", encodeFindings(e.Findings)), nil
+}
+
+func encodeFindings(all []Finding) (list []byte) {
+	for _, f := range all {
+		source := jsonout.Object(nil).Text("file", f.Source.File).Raw("line", []byte(strconv.Itoa(f.Source.Line)))
+		object := jsonout.Object(nil).Text("rule", f.Rule).Text("level", f.Level).Text("origin", string(f.Origin)).Text("note", f.Note).
+			Raw("source", source).Text("message", f.Message).Text("path", f.Path).Raw("line", []byte(strconv.Itoa(f.Line))).Text("found", f.Found)
+		list = append(append(list, ','), object...)
+	}
+	if len(list) == 0 {
+		return nil
+	}
+	list[0] = '['
+	return append(list, ']')
 }

@@ -1,7 +1,11 @@
 // Package journal carries what hooks saw to the store, by way of the spool.
 package journal
 
-import "time"
+import (
+	"time"
+
+	"worldmodel/internal/rules"
+)
 
 // Kind says what an event records.
 type Kind string
@@ -31,7 +35,21 @@ type Event struct {
 	Decision string   `json:"decision,omitempty"` // "deny", "ask", "defer", "warn", "repeat" (it ran after a pushback) or "after" (found once it had run)
 	Rules    []string `json:"rules,omitempty"`
 
+	Findings   []Finding   `json:"findings,omitempty"` // of a verdict, for its first few rules
 	Compaction *Compaction `json:"compaction,omitempty"`
+}
+
+// Finding is a rule as it stood at a verdict, and the first place that broke it.
+type Finding struct {
+	Rule    string       `json:"rule,omitempty"`
+	Level   string       `json:"level,omitempty"`
+	Origin  rules.Origin `json:"origin,omitempty"`
+	Note    string       `json:"note,omitempty"`
+	Source  rules.Source `json:"source,omitzero"`
+	Message string       `json:"message,omitempty"`
+	Path    string       `json:"path,omitempty"`
+	Line    int          `json:"line,omitempty"`
+	Found   string       `json:"found,omitempty"` // a phrase that follows "this call"
 }
 
 // Delivery says what became of the brief that a compaction called for.

@@ -69,7 +69,7 @@ func enforcedSample(enforced [][]rules.Rule) string {
 	for _, parts := range enforced[:min(len(enforced), maxAccountRules)] {
 		r := parts[0]
 		fmt.Fprintf(&text, "  %s\n", terminal.Clip(r.Source.String()+"  "+strings.Join(strings.Fields(r.Message), " "), accountWidth))
-		fmt.Fprintf(&text, "      %s\n", terminal.Clip(Level(r)+" ["+r.ID+"]: "+strings.Join(matches(parts), "; "), accountWidth))
+		fmt.Fprintf(&text, "      %s\n", terminal.Clip(Level(r)+" ["+r.ID+"]: "+strings.Join(Matches(parts), "; "), accountWidth))
 		if r.Note != "" {
 			fmt.Fprintf(&text, "      %s\n", terminal.Clip(r.Note, maxListed))
 		}

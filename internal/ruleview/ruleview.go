@@ -54,7 +54,7 @@ func List(w io.Writer, all []rules.Rule) error {
 			continue
 		}
 		entry := fmt.Sprintf("%s  %s  %s\n  %s\n", terminal.Line(r.ID), Level(r), terminal.Line(r.Source.String()), message(r))
-		for _, line := range append(matches(parts), r.Note) {
+		for _, line := range append(Matches(parts), r.Note) {
 			if line != "" {
 				entry += "  " + terminal.Clip(line, maxListed) + "\n"
 			}
@@ -75,8 +75,8 @@ func message(r rules.Rule) string {
 	return terminal.Clip(strings.Join(strings.Fields(r.Message), " "), maxListed)
 }
 
-// matches says what breaks each part of a rule.
-func matches(parts []rules.Rule) (lines []string) {
+// Matches says what breaks each part of a rule.
+func Matches(parts []rules.Rule) (lines []string) {
 	for _, r := range parts {
 		r.ID, r.Message, r.Enforce, r.Bad, r.Good = "", "", "", nil, nil
 		var keys []string
