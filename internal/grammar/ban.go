@@ -17,6 +17,7 @@ type ban struct {
 	setting    []token // what else is said in "Log with X, not Y"
 	contrasted bool
 	described  bool // the clause may just as well describe how things are
+	refers     bool // its objects were named before it
 	onlyNouns  bool // of an open ban: an item that starts with a verb stands by itself
 	open       bool // its objects are still to come
 	paragraph  *paragraph

@@ -79,7 +79,7 @@ func (m *maker) spared(globs []string) []string {
 			found = append(found, ".env*.example", ".env*.sample", ".env*.template")
 		}
 		for _, t := range m.paragraph.names {
-			inner := strings.Trim(strings.TrimPrefix(t.text, "./"), "/*")
+			inner := strings.Trim(m.exists.glob(t.text), "/*")
 			matches, _ := path.Match(glob, inner)
 			folder := strings.Trim(glob, "/*")
 			if inner != folder && !strings.Contains(inner, " ") && (matches || isFolder(glob) && strings.HasPrefix(inner, folder+"/")) {

@@ -27,7 +27,7 @@ func (e Exists) isPath(it item, d deed) bool {
 		return false
 	case known == aPath || it.kind == aPath || strings.HasSuffix(text, "/") || strings.HasPrefix(text, "*.") || strings.HasPrefix(text, ".env"):
 		return true
-	case known == someCode || known == anImport && !d.takesFiles():
+	case known == someCode || it.name.known.class != 0 && !d.takesFiles():
 		return false
 	case strings.Contains(text, "/"):
 		return d.takesFiles() || d == creating || startsLikePath(text) || e.has(text)

@@ -5,7 +5,6 @@ package grammar
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 
 	"worldmodel/internal/rules"
@@ -71,7 +70,7 @@ type paragraph struct {
 
 // NewReader returns a reader for one document. exists may be nil.
 func NewReader(exists Exists) *Reader {
-	return &Reader{exists: exists, wanted: wanted{commands: map[string][]recommendation{}, calls: map[string][]token{}}}
+	return &Reader{exists: exists, wanted: newWanted()}
 }
 
 // Read reads a text that starts on a line, and returns the context for what it stands over.
@@ -117,5 +116,5 @@ func (r *Reader) Instructions() []Instruction {
 			found = append(found, result)
 		}
 	}
-	return slices.Clip(found)
+	return found
 }

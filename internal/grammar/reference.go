@@ -14,7 +14,7 @@ func (r banReader) resolve(b *ban) {
 	isBlank := allBlank(b.objects)
 	switch topic := r.fitting(b, said); {
 	case isBlank && len(topic) > 0 && r.pointsBack(b, said):
-		b.objects = topic
+		b.objects, b.refers = topic, true
 		if b.takesFiles() {
 			b.paths = nil
 		}
@@ -55,7 +55,7 @@ func (r banReader) fitting(b *ban, said item) []item {
 		switch {
 		case isPath != b.takesFiles() && len(b.verbs) > 0 && b.deeds()[0] != running:
 		case !it.isNamed() && !b.takesFiles():
-		case isOneFile && len(r.topic) == 1 && said.class&plural != 0:
+		case isOneFile && len(r.topic) == 1 && said.class&plural != 0 && it.class&noun == 0:
 		default:
 			it.class, it.unknown = it.class|said.class&(existing|fresh), nil
 			found = append(found, it)

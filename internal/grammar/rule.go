@@ -67,7 +67,7 @@ func (m *maker) standIns(it item) []item {
 		program, _, _ := strings.Cut(t.text, " ")
 		switch k := m.exists.classify(example, m.deeds()[0]); {
 		case !t.is(name) || k == aPath && isPartOfFile:
-		case len(it.unknown) > 0 && k == someCode && t.known.class == 0 && knownName(program).class == 0 && !isConstruct(t.text):
+		case len(it.unknown) > 0 && k == someCode && t.known.class == 0 && knownName(program).kind() != someCode && !isConstruct(t.text):
 		default:
 			found = append(found, example)
 		}
@@ -118,11 +118,20 @@ func (m *maker) forbidName(it item, d deed, k kind) {
 	}
 }
 
-// mayBeExample reports whether unknown code is named with no verb that forbids it, as in "Bad: X" and "X, not Y".
+// mayBeExample reports whether a name may only show how to write something: unknown code with no verb that forbids it,
+// as in "Bad: X" and "X, not Y", or words and arguments that are set against others.
 func (m *maker) mayBeExample(it item, k kind) bool {
+	words := strings.Fields(it.name.text)
 	function, _, _ := strings.Cut(it.name.text, "(")
-	isKnown := k == aCommand || k == anImport || it.name.known.class|knownName(function).class != 0
-	return !isKnown && (m.marker.is(faulted) || m.contrasted && m.described)
+	switch {
+	case it.name.known.class|knownName(function).class != 0 || k == anImport:
+		return false
+	case k == aCommand:
+		return m.contrasted && len(words) > 3 && slices.ContainsFunc(m.paragraph.names, func(t token) bool {
+			return strings.HasPrefix(t.text, strings.Join(words[:3], " ")+" ")
+		})
+	}
+	return m.marker.is(faulted) || m.contrasted && (m.described || len(words) > 2)
 }
 
 // servesOnlyAims reports whether the aims that the ban names are all that the thing is ever used for.
@@ -178,7 +187,11 @@ func (m *maker) forbidConcept(it item, d deed) {
 
 // forbidUnclear bans a word that may be a program, a package or a function wherever it is clearly one of them.
 func (m *maker) forbidUnclear(it item, d deed) {
-	for _, rival := range m.paragraph.names {
+	rivals := slices.Clone(m.paragraph.names)
+	for _, other := range m.objects {
+		rivals = append(rivals, other.name)
+	}
+	for _, rival := range rivals {
 		switch k := rival.known.kind(); {
 		case k == aCommand && rival.known.class&broad == 0 && rival.text != it.name.text:
 			m.forbidPackage(it, importing)
@@ -220,6 +233,10 @@ func (m *maker) addContent(it item, r rules.Rule) {
 	r.Paths, r.Except = within(m.paths, m.files), slices.Concat(m.except, m.wrappers())
 	if len(m.language) > 0 || len(language) > 0 && language[0] != "*.rs" {
 		r.Paths = within(r.Paths, language)
+	}
+	if len(r.Paths)+len(r.Except) == 0 && m.wanted.used[it.name.text] {
+		m.refuse("the file also says to use `" + it.name.text + "`")
+		return
 	}
 	m.add(r)
 }

@@ -13,6 +13,7 @@ const maxGlobs = 40
 type scope struct {
 	paths    []string
 	stated   bool     // the paths are the sentence's own, not a heading's
+	guessed  bool     // the paths are where a word such as "components" usually points
 	files    []string // the kind of file that a heading is about; it narrows only bans on code
 	language []string
 	except   []string
@@ -33,6 +34,8 @@ func (s *scope) narrow(p phrase, exists Exists) {
 		s.exempt(p, items, exists)
 	case p.lead.is(condition):
 		s.doubts("it depends on " + p.spell())
+	case p.lead.is(example) && len(p.tokens) == 0:
+		s.doubts("it is an example")
 	case p.lead.is(example):
 	case p.lead.is(purpose|to) && !has(p.tokens, name) && opening(p.tokens).is(verb|imperative|evasion):
 		s.motives = slices.Concat(s.motives, p.tokens)
@@ -80,10 +83,11 @@ func (s *scope) confine(items []item, exists Exists) bool {
 	s.message = s.message || inMessage
 	switch {
 	case everywhere:
-	case len(paths) > 0 && s.stated:
+	case len(paths) > 0 && s.stated && !s.guessed:
 		s.paths = within(paths, s.paths)
 	case len(paths) > 0:
 		s.paths, s.stated, s.files = paths[:min(len(paths), maxGlobs)], true, nil
+		s.guessed = has(items[0].places, broad) && !items[0].isNamed()
 	case len(languages) > 0:
 		s.language = languages
 	default:

@@ -76,9 +76,13 @@ func startsLine(so, rest string) bool {
 		return true
 	}
 	so = strings.TrimRight(so, " \n")
-	if !unicode.IsUpper(first) || wordIs(so[strings.LastIndexAny(so, " \n")+1:], filler|preposition|conjunction|verb|banWord|must|copula) {
-		return false
-	}
+	ending := so[strings.LastIndexAny(so, " \n")+1:]
 	word, _, _ := strings.Cut(rest, " ")
-	return strings.HasSuffix(word, ":") || wordIs(word, banWord|must|verb|imperative)
+	switch {
+	case !unicode.IsUpper(first) || wordIs(ending, conjunction|in|to|with|from|purpose):
+		return false
+	case strings.HasSuffix(word, ":"):
+		return true
+	}
+	return wordIs(word, banWord|must|verb|imperative) && !wordIs(ending, banWord|must|copula|addressee)
 }

@@ -12,6 +12,9 @@ func (w *walk) readStatement(c clause, isFirst bool) {
 	w.paragraph.recommends = w.paragraph.recommends || first.deed() == using || obliges
 	w.paragraph.redirects = w.paragraph.redirects || isOrder && (first.deed() == editing || obliges)
 	w.noteNames(c.tokens, isOrder || obliges || onlyNames(c.tokens))
+	if object := opening(c.tokens[1:]); isOrder && strings.EqualFold(c.tokens[0].text, "use") && object.ticked {
+		w.wanted.used[object.text] = true
+	}
 	if labelsTheRest(c, isFirst) {
 		w.scope.label(c.tokens, w.exists)
 	}
@@ -20,7 +23,7 @@ func (w *walk) readStatement(c clause, isFirst bool) {
 		w.scope.paths = w.area
 	}
 	if topic, changes := w.topicOf(c.tokens, isOrder); changes {
-		w.topic = topic
+		w.topic, w.topicFrom = topic, w.said
 	}
 }
 
@@ -31,7 +34,7 @@ func isImperative(tokens []token) bool {
 
 func instructs(c clause) bool {
 	first := opening(c.tokens)
-	return isImperative(c.tokens) && (c.ends&colon == 0 || len(c.tokens) > 2) || has(c.tokens, must) && len(c.tokens) > 1 ||
+	return isImperative(c.tokens) && (c.ends&colon == 0 || len(c.tokens) > 2 || has(c.tokens, name)) || has(c.tokens, must) && len(c.tokens) > 1 ||
 		(first.is(only) || strings.EqualFold(first.text, "prefer")) && len(c.tokens) > 2
 }
 

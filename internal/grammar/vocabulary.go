@@ -178,9 +178,12 @@ func wordIs(word string, c class) bool {
 
 // knownName returns what is known of a name, which is nothing for most.
 func knownName(text string) entry {
-	stem, isCall := strings.CutSuffix(strings.ToLower(text), "()")
-	if known := loadVocabulary().names[stem]; !isCall || known.kind() == someCode {
-		return known
+	lower := strings.ToLower(text)
+	stem, isCall := strings.CutSuffix(lower, "()")
+	known := loadVocabulary().names[stem]
+	isKeyword := known.kind() == someCode && known.keys["globs"] != "" // Python's Any is not TypeScript's any
+	if isCall && known.kind() != someCode || isKeyword && text != lower {
+		return entry{}
 	}
-	return entry{}
+	return known
 }

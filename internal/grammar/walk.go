@@ -16,6 +16,7 @@ type walk struct {
 	Context
 	paragraph    *paragraph
 	said         string // the sentence without a title
+	topicFrom    string // the sentence that named the topic
 	role         Role
 	first, final bool     // of the sentences
 	made         []*ban   // by the text so far
@@ -132,6 +133,9 @@ func (w *walk) readClause(c clause, previous []token, isFirst bool) {
 		return
 	}
 	w.inheritPlace(c, tokens)
+	if opening(tokens).is(example) {
+		w.scope.doubts("it is an example")
+	}
 	reader := banReader{
 		exists: w.exists, scope: w.scope, topic: w.topic, previous: previous,
 		leads: c.ends&colon != 0 && !w.answers(c), alone: isFirst && open == nil && len(w.topic) == 0,
@@ -139,6 +143,7 @@ func (w *walk) readClause(c clause, previous []token, isFirst bool) {
 	for _, b := range reader.read(tokens, at) {
 		if b.marker.is(retired) {
 			w.topic, _ = w.topicOf(tokens[:at], false)
+			w.topicFrom = w.said
 		} else if b.contrasted {
 			w.noteNames(tokens[:at], true)
 		}
@@ -181,6 +186,9 @@ func (w *walk) keep(b, open *ban) {
 		if len(w.bans) == 0 && len(b.verbs) == len(open.verbs) && w.isLabel(b.objects) {
 			w.open = open.forNouns()
 		}
+	}
+	if b.refers && w.Text == w.said && w.topicFrom != "" && w.topicFrom != w.said {
+		w.Text = w.topicFrom + " " + w.said
 	}
 	b.paragraph = w.paragraph
 	b.described = b.described || b.marker.is(no) && !w.first && !w.paragraph.recommends && allUnnamed(b.objects)

@@ -1,0 +1,95 @@
+package prose
+
+import (
+	"strings"
+	"testing"
+)
+
+func TestStatements(t *testing.T) {
+	const fence = "```"
+	for name, c := range map[string]struct{ markdown, want string }{
+		"description is no statement": {"# App\n\nThe parser never returns nil. There is no `main` branch.\n", ""},
+		"each sentence has its line": {
+			"Intro.\r\n\r\nIt is slow.\r\nNever run\r\n`make all`. Keep\r\nanswers short.\r\n",
+			"4 Never run `make all`. => {forbid_command:[make all]}\n5 Keep answers short. => it forbids nothing\n",
+		},
+		"an item has its heading": {"## Forbidden\n\n- `git stash`\n", "3 Forbidden: `git stash` => {forbid_command:[git stash]}\n"},
+		"a pronoun has its noun": {
+			"`out/` is built. Never edit it.\n",
+			"1 `out/` is built. Never edit it. => {forbid_write:[out/]}\n",
+		},
+		"a row is one statement": {
+			"| Use | Avoid |\n|-|-|\n| `rg` | `grep` |\n",
+			"3 Use: `rg`; Avoid: `grep` => {forbid_command:[grep]}\n",
+		},
+		"a condition":  {"Never run `make e2e` unless asked.", "1 Never run `make e2e` unless asked. => it depends on \"unless asked\"\n"},
+		"a preference": {"Prefer `rg` over `grep`.", "1 Prefer `rg` over `grep`. => it is a preference\n"},
+		"a place with no path": {
+			"No `eval` in production code.",
+			"1 No `eval` in production code. => no path is known for \"in production code\"\n",
+		},
+		"a condition above": {
+			"When reviewing:\n\n- Never run `make all`\n",
+			"3 When reviewing: Never run `make all` => it depends on \"When reviewing\"\n",
+		},
+		"an exception below": {
+			"- Never run `make all`\n  - Exception: release day\n",
+			"1 Never run `make all` => it depends on \"release day\"\n",
+		},
+		"a command that the file shows": {
+			"Never run `pytest`.\n\n" + fence + "sh\nuv run pytest\n" + fence + "\n",
+			"1 Never run `pytest`. => it would also stop `uv run pytest`, which the file recommends\n",
+		},
+		"code that the file recommends": {
+			"- Use `.optional()`\n\n**Replies**\n\n- Never use `.optional()`\n",
+			"1 Use `.optional()` => it forbids nothing\n5 Never use `.optional()` => the file also says to use `.optional()`\n",
+		},
+		"an example": {"For example, use `isReady()`, not `check()`.", "1 For example, use `isReady()`, not `check()`. => it is an example\n"},
+		"one step before another": {
+			"Always run `make test` before committing or pushing.",
+			"1 Always run `make test` before committing or pushing. => {before:[git commit,git push],run_first:[make test]}\n",
+		},
+		"never without": {
+			"Never push without running `make lint`.",
+			"1 Never push without running `make lint`. => {before:[git push],run_first:[make lint]}\n",
+		},
+		"steps in a listing": {
+			"Before you commit:\n\n" + fence + "\nmake fmt && make vet\nmake e2e  # if you changed the API\n" + fence + "\n",
+			"4 Before you commit: `make fmt && make vet` => {before:[git commit],run_first:[make fmt]}{before:[git commit],run_first:[make vet]}\n",
+		},
+		"a step with a condition": {
+			"If you changed the API, run `make docs` before committing.",
+			"1 If you changed the API, run `make docs` before committing. => it depends on more than the order of two commands\n",
+		},
+		"a step in Japanese": {
+			"コミット前に `make test` を実行してください。",
+			"1 コミット前に `make test` を実行してください。 => {before:[git commit],run_first:[make test]}\n",
+		},
+		"lines between tags": {"<rules>\nNever run `make all`.\n</rules>\n", "2 Never run `make all`. => {forbid_command:[make all]}\n"},
+		"after a line past the limit": {
+			strings.Repeat("[a](", maxLine) + "\n\nNever run `make all`.\n",
+			"3 Never run `make all`. => {forbid_command:[make all]}\n",
+		},
+		"at the end of a long paragraph": {
+			strings.Repeat("It is so.\n", 2000) + "Never run `make all`.\n",
+			"2001 Never run `make all`. => {forbid_command:[make all]}\n",
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			if got := describe(Read([]byte(c.markdown), Facts{})); got != c.want {
+				t.Errorf("got\n%swant\n%s", got, c.want)
+			}
+		})
+	}
+}
+
+func TestWhatExistsIsAPath(t *testing.T) {
+	const markdown = "Never edit `schemas`."
+	if got := Read([]byte(markdown), Facts{}); len(got[0].Rules) > 0 {
+		t.Errorf("without the folder: %s", describe(got))
+	}
+	facts := Facts{Exists: func(path string) (isDir, ok bool) { return true, path == "schemas" }}
+	if got := describe(Read([]byte(markdown), facts)); !strings.Contains(got, "{forbid_write:[/schemas]}") {
+		t.Errorf("with the folder: %s", got)
+	}
+}
