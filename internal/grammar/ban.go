@@ -225,6 +225,6 @@ func (r banReader) objectComesFirst(b *ban, left, right []token) bool {
 		return false
 	}
 	isPassive := has(left, copula) || slices.ContainsFunc(right, func(t token) bool { return t.text == "be" })
-	return b.marker.is(banned|retired) && !has(right, name) || isPassive || b.marker.is(last) && len(b.objects) == 0 && !has(right, name) ||
+	return b.marker.is(banned|retired) && (len(b.objects) == 0 || !has(right, name)) || isPassive || b.marker.is(last) && len(b.objects) == 0 && !has(right, name) ||
 		len(b.objects) == 0 && !has(right, preposition) && !r.leads
 }

@@ -11,8 +11,12 @@ import (
 func (d *document) readTable(table ast.Node, c grammar.Context) {
 	header := d.cells(table.FirstChild())
 	for row := table.FirstChild().NextSibling(); row != nil; row = row.NextSibling() {
-		if row.FirstChild() != nil {
-			d.reader.ReadRow(header, d.cells(row), d.line(row.FirstChild()), c)
+		cells := d.cells(row)
+		for len(cells) > 0 && cells[len(cells)-1] == "" { // a short row is padded
+			cells = cells[:len(cells)-1]
+		}
+		if len(cells) > 0 {
+			d.reader.ReadRow(header, cells, d.line(row.FirstChild()), c)
 		}
 	}
 }
