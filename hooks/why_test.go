@@ -34,3 +34,13 @@ func TestAVerdictKeepsNoneOfTheCodeThatItStopped(t *testing.T) {
 	wantText(t, told, "No pins.", "a.ts")
 	wantNoText(t, told, "pin_4711")
 }
+
+func TestWhyExplainsWhatWasFoundAfterACall(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t, files{rulesFile: noLog})
+	w.commit()
+	call := w.agent("claude").begin(shell("python3 gen.py"))
+	w.write(files{"src/made.ts": "console.log(1)\n"})
+	call.end()
+	wantText(t, w.cli("why"), "python3 gen.py", "told to undo", "at src/made.ts:1")
+}

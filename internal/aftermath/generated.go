@@ -21,6 +21,9 @@ const (
 	minifiedLine = 500
 )
 
+// IsMade reports whether a file, named from the root, seems to be a tool's work or other people's.
+func IsMade(name, text string) bool { return isMadeByName(name) || isMadeByText(text) }
+
 // isMadeByName reports whether a path, from the root, is where tools put what nobody edits.
 func isMadeByName(name string) bool {
 	folder, base := path.Split(name)

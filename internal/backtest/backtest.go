@@ -103,7 +103,7 @@ func newReplay(root string, all []rules.Rule) *replay {
 		}
 		r.Results = append(r.Results, result)
 	}
-	r.set, _ = rules.Load(rules.Compile(probes)) // what was just compiled loads
+	r.set = rules.NewSet(probes)
 	r.sentences = findSentences(root, r.Results)
 	return r
 }
@@ -175,7 +175,7 @@ func isAboutMessages(r rules.Rule) bool {
 	if text < 0 {
 		return false
 	}
-	set, _ := rules.Load(rules.Compile([]rules.Rule{{ForbidCommand: r.ForbidCommand, Containing: r.Containing}}))
+	set := rules.NewSet([]rules.Rule{{ForbidCommand: r.ForbidCommand, Containing: r.Containing}})
 	return len(set.Check(committing("", r.Containing[text]), rules.Scope{})) > 0
 }
 

@@ -35,14 +35,14 @@ func history(repo gittest.Repo, letters string) gittest.Repo {
 			commit.Files[name] = "let a\nconsole.log(a)\nconsole.log(2)\n"
 		case 'I':
 			for n := range 20 {
-				commit.Files[fmt.Sprint("vendor/", n, ".ts")] = "console.log(1)\n"
+				commit.Files[fmt.Sprint("imported/", n, ".ts")] = "console.log(1)\n"
 			}
 		case 'W':
 			commit.Files["AGENTS.md"] = "# Notes\n- " + sentence + "\n"
 		case 'e':
 			commit.Files["AGENTS.md"] = "# Notes\r\n* " + sentence + "\r\nMore.\r\n"
 		case 'g':
-			commit.Files["gen/a.ts"] = name
+			commit.Files["gen/a.ts"] = "// @generated\n" + strings.Repeat("console.log(1)\n", i)
 		case 't':
 			commit.Message += "\nCo-authored-by: someone\n"
 		}

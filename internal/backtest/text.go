@@ -33,7 +33,7 @@ func (r Report) Text() string {
 		switch {
 		case result.Commits > 0:
 			text.WriteString("\n" + result.paragraph())
-		case result.Tested:
+		case result.Tested && r.Commits > 0:
 			clean.WriteString(line + "\n")
 		}
 		if len(result.Untested) > 0 {

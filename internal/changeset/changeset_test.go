@@ -17,7 +17,7 @@ import (
 )
 
 func noLog(paths ...string) *rules.Set {
-	set, _ := rules.Load(rules.Compile([]rules.Rule{{ID: "no-log", Forbid: []string{"console.log"}, Paths: paths}}))
+	set := rules.NewSet([]rules.Rule{{ID: "no-log", Forbid: []string{"console.log"}, Paths: paths}})
 	return set
 }
 

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"worldmodel/internal/action"
+	"worldmodel/internal/aftermath"
 	"worldmodel/internal/foresee"
 	"worldmodel/internal/project"
 	"worldmodel/internal/rules"
@@ -67,14 +68,21 @@ func (r *Reader) Review(set *rules.Set, files []File) (found []rules.Violation, 
 	return found, nil
 }
 
-func (r *Reader) review(set *rules.Set, batch []action.Change) []rules.Violation {
-	found := slices.DeleteFunc(set.Review(action.Action{Changes: batch}, rules.Scope{Root: r.root}), statesTheRule)
+func (r *Reader) review(set *rules.Set, batch []action.Change) (found []rules.Violation) {
+	byPath := map[string]action.Change{}
 	for _, change := range batch {
-		for i := 0; change.Syntax != "" && i < len(found); i++ {
-			if r.absolute(found[i].Path) == change.Path {
-				found[i].Line = 0 // it is a line of a notebook's code, and not of its file
-			}
+		byPath[change.Path] = change
+	}
+	for _, v := range set.Review(action.Action{Changes: batch}, rules.Scope{Root: r.root}) {
+		change := byPath[r.absolute(v.Path)]
+		// A sentence speaks of the code that the project's people and agents write.
+		if statesTheRule(v) || v.Rule.Origin != rules.Written && aftermath.IsMade(v.Path, change.After) {
+			continue
 		}
+		if change.Syntax != "" {
+			v.Line = 0 // it is a line of a notebook's code, and not of its file
+		}
+		found = append(found, v)
 	}
 	return found
 }

@@ -4,6 +4,7 @@ package check
 import (
 	"cmp"
 	"context"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -45,6 +46,8 @@ type Violation struct {
 	Fails   bool         `json:"fails"`
 	Source  rules.Source `json:"source"`
 	Note    string       `json:"note,omitempty"`
+
+	isInferred bool
 }
 
 // Files finds all that the files hold.
@@ -63,7 +66,7 @@ func (q Request) Files(ctx context.Context, files []changeset.File) (Report, err
 			found = append(found, newViolation(violation))
 		}
 	}
-	report := Report{Violations: inOrder(found), Files: reader.Checked, Rules: count, Skipped: reader.Skipped}
+	report := Report{Violations: q.settle(found), Files: reader.Checked, Rules: count, Skipped: reader.Skipped}
 	q.weigh(ctx, report.Violations, changeset.Head(ctx, q.Project.Root))
 	return report, nil
 }
@@ -92,7 +95,7 @@ func (q Request) Change(ctx context.Context, diff changeset.Diff) (Report, error
 		}
 		report.Violations = slices.DeleteFunc(report.Violations, func(v Violation) bool { return !here[spot{v.Source, v.Path, v.Line}] })
 	}
-	report.Violations = inOrder(report.Violations)
+	report.Violations = q.settle(report.Violations)
 	q.weigh(ctx, report.Violations, diff.Base)
 	return report, nil
 }
@@ -105,7 +108,7 @@ type spot struct {
 
 // compile keeps what can be asked of people. A file that an agent may not edit is one that a tool or a person still
 // changes, unless its author wrote forbid_write; and that forbids a change, not the file.
-func (q Request) compile(isChange bool) (set *rules.Set, count int) {
+func (q Request) compile(isChange bool) (_ *rules.Set, count int) {
 	var kept []rules.Rule
 	for _, r := range q.Rules {
 		r.ForbidCommand, r.ForbidRead, r.Before = nil, nil, nil
@@ -116,8 +119,7 @@ func (q Request) compile(isChange bool) (set *rules.Set, count int) {
 			kept = append(kept, r)
 		}
 	}
-	set, _ = rules.Load(rules.Compile(kept)) // what was just compiled loads
-	return set, len(ruleview.Whole(kept))
+	return rules.NewSet(kept), len(ruleview.Whole(kept))
 }
 
 // weigh looks only at the commits before the change, so that a change cannot excuse itself, and uses no stored result,
@@ -158,7 +160,7 @@ func (r *Report) Judge(failOn rules.Level, problems []rulefile.Problem) {
 func newViolation(v rules.Violation) Violation {
 	return Violation{
 		Rule: v.Rule.ID, Path: v.Path, Line: v.Line, Message: v.Rule.Message, Found: redact.Text(v.What),
-		Level: v.Rule.Level(), Source: v.Rule.Source, Note: v.Rule.Note,
+		Level: v.Rule.Level(), Source: v.Rule.Source, Note: v.Rule.Note, isInferred: v.Rule.Origin != rules.Written,
 	}
 }
 
@@ -173,7 +175,12 @@ func asFound(v rules.Violation) string {
 	return v.What
 }
 
-func inOrder(found []Violation) []Violation {
+// settle puts violations in order. It drops those of inferred rules in protected files, which only a tool can have written.
+func (q Request) settle(found []Violation) []Violation {
+	writes := rules.NewSet(slices.DeleteFunc(slices.Clone(q.Rules), func(r rules.Rule) bool { return len(r.ForbidWrite) == 0 }))
+	found = slices.DeleteFunc(found, func(v Violation) bool {
+		return v.isInferred && writes.Protects(filepath.Join(q.Project.Root, v.Path), rules.Scope{Root: q.Project.Root})
+	})
 	slices.SortStableFunc(found, func(a, b Violation) int {
 		return cmp.Or(strings.Compare(a.Path, b.Path), a.Line-b.Line, strings.Compare(a.Rule, b.Rule), strings.Compare(a.Found, b.Found))
 	})

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"worldmodel/internal/action"
 	"worldmodel/internal/foresee"
@@ -79,9 +80,10 @@ func failures(all []Example, kind string) (n int) {
 // best returns the outcome in the kind of file that the examples seem to be written for: the one in which most of
 // the bad ones are stopped, and then most of the good ones pass.
 func best(parts []rules.Rule, finder *fileFinder, env project.Env) (found []Example) {
-	set, _ := rules.Load(rules.Compile(parts)) // what was just compiled loads
+	set := rules.NewSet(parts)
 	for _, file := range finder.filesFor(parts[0]) {
 		t := trial{parts: parts, set: set, scope: finder.scope, env: env, file: file}
+		t.scope.History = &rules.History{Edited: map[string]time.Time{absolute(file, t.scope): time.Now()}}
 		var tried []Example
 		for _, text := range parts[0].Bad {
 			tried = append(tried, t.try("bad", text))
@@ -162,7 +164,7 @@ func (t trial) isBeside(v rules.Violation, text string) bool {
 
 func (t trial) matchesAnywhere(text string) bool {
 	r := t.parts[0]
-	set, _ := rules.Load(rules.Compile([]rules.Rule{{Forbid: r.Forbid, ForbidRegex: r.ForbidRegex, In: "anywhere"}}))
+	set := rules.NewSet([]rules.Rule{{Forbid: r.Forbid, ForbidRegex: r.ForbidRegex, In: "anywhere"}})
 	return len(set.Check(action.Action{Changes: []action.Change{{Path: absolute(t.file, t.scope), After: text}}}, t.scope)) > 0
 }
 

@@ -39,6 +39,12 @@ func (s *Set) Runs(a action.Action, scope Scope) []Run {
 	return runs
 }
 
+// Gates reports whether the action runs a command that the rule's `before` names.
+func (r Rule) Gates(a action.Action, scope Scope) bool {
+	c := newChecker(a, scope)
+	return slices.ContainsFunc(r.Before, func(text string) bool { return len(c.matching(text)) > 0 })
+}
+
 // EditedPath returns the key in History.Edited of a change, or "" if it is no edit of the project at root.
 func EditedPath(change action.Change, root string) string {
 	name := disk{}.below(root, change.Path)

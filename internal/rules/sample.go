@@ -11,7 +11,7 @@ import (
 // Reaches returns a test of whether the rule's paths and except take in a file, given by its absolute path.
 func (r Rule) Reaches(scope Scope) func(file string) bool {
 	c := newChecker(action.Action{}, scope)
-	within := reach{paths: parseGlobs(r.Paths, c.anyCase), except: parseGlobs(r.Except, c.anyCase)}
+	within := c.reachOf(&r)
 	return func(file string) bool { return within.holds(c.place(file, false)) }
 }
 

@@ -29,6 +29,12 @@ type Set struct {
 	traits, sum          uint32
 }
 
+// NewSet compiles valid rules for use in this process.
+func NewSet(all []Rule) *Set {
+	set, _ := Load(Compile(all)) // what was just compiled loads
+	return set
+}
+
 // Load returns a view of compiled, which the caller must not change.
 func Load(compiled []byte) (*Set, error) {
 	if len(compiled) < headerSize || binary.LittleEndian.Uint32(compiled) != FormatVersion {

@@ -17,13 +17,13 @@ import (
 )
 
 func (p Place) scope() rules.Scope {
-	return rules.Scope{Root: cmp.Or(p.Project.Root, p.Dir), Home: p.Env.Home()}
+	return rules.Scope{Root: cmp.Or(p.Project.Root, p.Dir), Home: p.Env.Home(), History: &rules.History{}}
 }
 
 // check tries some of the rules without the hook, for what the hook does not look at.
 func (p Place) check(a action.Action, wanted func(rules.Rule) bool) []rules.Violation {
 	chosen := slices.DeleteFunc(slices.Clone(p.Rules), func(r rules.Rule) bool { return !wanted(r) })
-	set, _ := rules.Load(rules.Compile(chosen)) // what was just compiled loads
+	set := rules.NewSet(chosen)
 	return set.Check(a, p.scope())
 }
 
@@ -58,7 +58,15 @@ func (a *Answer) add(call string, found []rules.Violation) {
 }
 
 func (p Place) explainCommand(a *Answer) {
-	p.judge(a, a.Subject, action.Call{Tool: action.Shell, Text: a.Subject})
+	call := action.Call{Tool: action.Shell, Dir: p.Dir, Text: a.Subject}
+	p.judge(a, a.Subject, call)
+	foreseen, _ := foresee.Action(call, p.Env)
+	for _, r := range p.Rules {
+		// A rule without paths has had its say already. One with paths waits only after an edit.
+		if len(r.Paths) > 0 && !isMuted(r) && r.Gates(foreseen, p.scope()) {
+			a.note("After an edit in `" + strings.Join(r.Paths, "`, `") + "`, rule " + r.ID + " has it wait for `" + strings.Join(r.RunFirst, " && ") + "`.")
+		}
+	}
 }
 
 func (p Place) explainFile(a *Answer) {

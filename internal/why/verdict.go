@@ -112,7 +112,8 @@ func (v Verdict) outcome() string {
 	}
 	return cmp.Or(map[string]string{
 		"deny": "was denied", "ask": "was put to you", "defer": "was put to the program that started the run",
-		"warn": "ran, and the agent was warned", "repeat": "ran, since the agent repeated it and nobody could be asked",
+		"warn": "ran, and the agent was warned", "after": "ran, and the agent was then told to undo what it had written",
+		"repeat": "ran, since the agent repeated it and nobody could be asked",
 	}[v.Decision], v.Decision)
 }
 
