@@ -78,6 +78,7 @@ func (r *run) dispatch() {
 		r.deliverWhatIsDue()
 	case harness.AfterTool:
 		r.keepYes()
+		r.noteStep()
 		r.followNote()
 		r.recordCall()
 		r.deliverWhatIsDue()

@@ -37,11 +37,12 @@ func (r *run) tidy() {
 	if r.Event.Kind == harness.End {
 		least, wait = 1, lastWait
 		if store := r.workingStore(r.home); store != "" {
+			r.conversation("").DropSteps()
 			conversation.Prune(store, r.Now)
 			conversation.PruneCalls(store, r.Now)
 		}
 	}
-	if r.home.Store != "" && folderSize(r.home.Store.Spool()) >= least {
+	if r.home.Store != "" && (folderSize(r.home.Store.Spool()) >= least || sysfile.Exists(r.home.Store.Pending())) {
 		r.serve(handover.Maintain, wait)
 	}
 }

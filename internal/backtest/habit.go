@@ -33,7 +33,7 @@ func (h Habit) Apply(r rules.Rule) rules.Rule {
 }
 
 func mayDrop(r rules.Rule) bool {
-	return r.Origin != rules.Written && !r.IsAdvice() && r.Enforce != rules.Warn && r.Enforce != rules.Muted
+	return r.Origin != rules.Written && !r.IsAdvice() && r.Enforce == rules.Pushback
 }
 
 // InDoubt reports whether history could drop a rule, or a part of one, to a warning.

@@ -11,6 +11,7 @@ import (
 
 	"worldmodel/internal/backtest"
 	"worldmodel/internal/handover"
+	"worldmodel/internal/learn"
 	"worldmodel/internal/project"
 	"worldmodel/internal/protect"
 	"worldmodel/internal/protect/judge"
@@ -30,7 +31,7 @@ func newHookServiceCommand(a *app) *cobra.Command {
 		}},
 		// A session's start waits for the first, so it gives up on a busy store almost at once.
 		newStoreService(a, handover.Sync, func(ctx context.Context, p project.Project) error { return store.Mend(ctx, p.Store) }, 250*time.Millisecond),
-		newStoreService(a, handover.Maintain, maintain, 1500*time.Millisecond),
+		newStoreService(a, handover.Maintain, a.maintain, 1500*time.Millisecond),
 	)
 	return service
 }
@@ -48,7 +49,7 @@ func newStoreService(a *app, name string, serve func(context.Context, project.Pr
 }
 
 // maintain looks after the store and the backtest side by side, since they have the same short time.
-func maintain(ctx context.Context, p project.Project) error {
+func (a *app) maintain(ctx context.Context, p project.Project) error {
 	var backtesting sync.WaitGroup
 	defer backtesting.Wait()
 	backtesting.Go(func() {
@@ -56,6 +57,9 @@ func maintain(ctx context.Context, p project.Project) error {
 			_ = ruleset.Backtest(ctx, p) // the last results stand, and `rule backtest` says what is wrong
 		}
 	})
+	if _, err := learn.Apply(ctx, p, a.env, learn.Teaching{}); err != nil { // what a busy store kept out
+		return err
+	}
 	return store.Maintain(ctx, p.Store)
 }
 

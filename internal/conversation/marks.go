@@ -1,8 +1,6 @@
 package conversation
 
 import (
-	"errors"
-	"io/fs"
 	"iter"
 	"strconv"
 	"strings"
@@ -95,12 +93,7 @@ func (f File) Add(marks ...Mark) error {
 		return errNowhere
 	}
 	line := []byte(Join(marks...))
-	err := sysfile.Append(f.marksPath(), line)
-	if errors.Is(err, fs.ErrNotExist) {
-		_ = f.MakeFolder() // if it matters, the second try fails too
-		err = sysfile.Append(f.marksPath(), line)
-	}
-	return err
+	return f.appendTo(f.marksPath(), line)
 }
 
 // Of yields the marks of one kind, oldest first.

@@ -23,6 +23,7 @@ const (
 	CurrentByText = "mt/" // hash, number
 	CurrentByKey  = "mk/" // hash, number
 
+	Learned  = "r/" // a rule's id
 	Standing = "s/" // a rule's id
 
 	Operation = "l/"  // number

@@ -46,6 +46,12 @@ func (s Store) Standings() string { return s.join("standings.snapshot") }
 // Backtests is the file that says how often recent commits break each inferred rule.
 func (s Store) Backtests() string { return s.join("backtests.snapshot") }
 
+// Learned is the file from which hooks have the learned rules compiled.
+func (s Store) Learned() string { return s.join("learned.snapshot") }
+
+// Pending is the folder of what was learned while the database could not be written. It exists only then.
+func (s Store) Pending() string { return s.join("pending") }
+
 // Breaches is the file in which hooks count the calls that broke a rule which only warns.
 func (s Store) Breaches() string { return s.join("breaches") }
 

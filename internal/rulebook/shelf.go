@@ -87,6 +87,9 @@ func (s Shelf) hasSources() bool {
 	if s.Project.Root == "" {
 		return false
 	}
+	if s.Folder == "" && sysfile.Exists(s.Project.Store.Learned()) {
+		return true
+	}
 	dir := filepath.Join(s.Project.Root, s.Folder) + string(filepath.Separator)
 	for _, name := range project.InstructionNames(s.Folder) {
 		if sysfile.Exists(dir + name) {

@@ -25,6 +25,13 @@ type Origin string
 const (
 	Written Origin = "" // with its keys, in TOML or in Markdown
 	Prose   Origin = "prose"
+
+	// Learned rules.
+	Correction Origin = "correction" // from what the user typed
+	Edits      Origin = "edits"      // from how the user changed the agent's code
+	Review     Origin = "review"     // from a comment on a pull request
+	Failure    Origin = "failure"    // from a lesson that was needed again
+	Model      Origin = "model"      // drafted by the optional model
 )
 
 // Rule is one rule as its author wrote it. docs/rules.md explains each key.

@@ -12,6 +12,7 @@ import (
 	"worldmodel/internal/backtest"
 	"worldmodel/internal/config"
 	"worldmodel/internal/instructions"
+	"worldmodel/internal/learned"
 	"worldmodel/internal/project"
 	"worldmodel/internal/rulefile"
 	"worldmodel/internal/rules"
@@ -22,7 +23,7 @@ import (
 
 const mendWait = 250 * time.Millisecond
 
-// Loaded is rules files, then instruction files. Its rules include those that are muted.
+// Loaded is rules files, then instruction files, then learned rules. Its rules include those that are muted.
 type Loaded struct {
 	rulefile.Loaded
 	Config          config.Config
@@ -41,6 +42,7 @@ func Load(ctx context.Context, p project.Project, env project.Env) Loaded {
 	if p.Root != "" {
 		loaded.Files = append(loaded.Files, instructionFiles(ctx, p)...)
 	}
+	loaded.addLearned(ctx, p.Store)
 	loaded.settle(ctx, p, env)
 	breaches := standing.ReadBreaches(p.Store)
 	loaded.adjust(func(r rules.Rule) rules.Rule { return breaches.Apply(r, loaded.Config.EscalateAfter, "") })
@@ -60,7 +62,7 @@ func Backtest(ctx context.Context, p project.Project) error {
 	if p.CommonDir == "" {
 		return nil
 	}
-	return backtest.Refresh(ctx, p, rulefile.Loaded{Files: instructionFiles(ctx, p)}.Rules())
+	return backtest.Refresh(ctx, p, append(rulefile.Loaded{Files: instructionFiles(ctx, p)}.Rules(), readPublished(ctx, p.Store, learned.Read)...))
 }
 
 // LoadFolder reads the part that a hook keeps for one folder, given from the root with slashes: the rules of its
@@ -85,6 +87,9 @@ func LoadFolder(ctx context.Context, p project.Project, env project.Env, folder 
 	}
 	loaded.Watched = reader.Watched()
 	loaded.watchLinkTargets(p.Root)
+	if folder == "" {
+		loaded.addLearned(ctx, p.Store)
+	}
 	loaded.settle(ctx, p, env)
 	if folder != "" { // the root's book reports them
 		loaded.SettingProblems = nil
@@ -117,21 +122,31 @@ func (l *Loaded) settle(ctx context.Context, p project.Project, env project.Env)
 		l.adjust(func(r rules.Rule) rules.Rule { return habits[r.ID].Apply(r) })
 	}
 	l.Watched[p.Store.Standings()] = sysfile.Exists(p.Store.Standings())
-	l.adjust(readStandings(ctx, p.Store).Apply)
+	l.adjust(readPublished(ctx, p.Store, standing.Read).Apply)
 }
 
-// readStandings has the store publish a damaged file anew. If it cannot, doctor and the next conversation's start say why.
-func readStandings(ctx context.Context, dir project.Store) standing.ByID {
-	standings, err := standing.Read(dir)
+func (l *Loaded) addLearned(ctx context.Context, dir project.Store) {
+	if dir == "" {
+		return
+	}
+	l.Watched[dir.Learned()] = sysfile.Exists(dir.Learned())
+	if active := readPublished(ctx, dir, learned.Read); len(active) > 0 {
+		l.Files = append(l.Files, rulefile.File{Path: dir.Learned(), Shown: "what was learned", Exists: true, Rules: active})
+	}
+}
+
+// readPublished has the store publish a damaged file anew. If it cannot, doctor and the next conversation's start say why.
+func readPublished[T any](ctx context.Context, dir project.Store, read func(project.Store) (T, error)) T {
+	value, err := read(dir)
 	if err == nil {
-		return standings
+		return value
 	}
 	ctx, cancel := context.WithTimeout(ctx, mendWait)
 	defer cancel()
 	if store.Mend(ctx, dir) == nil {
-		standings, _ = standing.Read(dir)
+		value, _ = read(dir)
 	}
-	return standings
+	return value
 }
 
 func (l *Loaded) adjust(change func(rules.Rule) rules.Rule) {

@@ -7,6 +7,7 @@ import (
 	"os"
 
 	"worldmodel/internal/brief"
+	"worldmodel/internal/learned"
 	"worldmodel/internal/project"
 )
 
@@ -17,7 +18,9 @@ const (
 	longSpool = 1 << 20
 )
 
-func (w *Writer) publish() error { return errors.Join(w.publishDigest(), w.publishStandings()) }
+func (w *Writer) publish() error {
+	return errors.Join(w.publishDigest(), w.publishStandings(), w.publishLearned())
+}
 
 // publishDigest does nothing if the one that hooks read is of this generation.
 func (w *Writer) publishDigest() error {
@@ -52,6 +55,9 @@ func (r *Reader) isBehind() bool {
 		return true
 	}
 	if all, err := r.standings(); err == nil && !all.IsPublished(r.dir) {
+		return true
+	}
+	if all, err := r.Learned(); err == nil && !learned.Publishable(all).IsPublished(r.dir) {
 		return true
 	}
 	var size int64

@@ -21,9 +21,10 @@ type Operation struct {
 
 // Change is what an operation did to one memory, or to one rule.
 type Change struct {
-	Before *memory.Memory  `json:"before"` // nil for a new memory
-	After  *memory.Memory  `json:"after"`
-	Rule   *StandingChange `json:"rule,omitempty"`
+	Before  *memory.Memory  `json:"before"` // nil for a new memory
+	After   *memory.Memory  `json:"after"`
+	Rule    *StandingChange `json:"rule,omitempty"`
+	Learned *LearnedChange  `json:"learned,omitempty"`
 }
 
 // memoryTally is committed with every change, so that nothing has to be counted.
@@ -117,6 +118,16 @@ func (e *edit) enter() error {
 	e.tally.Operations++
 	e.operation.Number = e.tally.Operations
 	return setJSON(e.tx, keys.Operation+keys.Number(e.operation.Number), e.operation)
+}
+
+// note enters a change that took one write.
+func (e *edit) note(change Change) error {
+	if err := e.enter(); err != nil {
+		return err
+	}
+	e.tally.Changes++
+	e.writes += 2
+	return setJSON(e.tx, e.changeKey(), change)
 }
 
 func (e *edit) changeKey() string {

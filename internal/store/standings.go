@@ -32,12 +32,10 @@ func (w *Writer) SetStanding(id string, after standing.Standing, action, who str
 		} else {
 			err = e.tx.Set(keys.Standing+id, []byte(after))
 		}
-		if err := errors.Join(err, e.enter()); err != nil {
+		if err != nil {
 			return err
 		}
-		e.tally.Changes++
-		e.writes += 2
-		return setJSON(e.tx, e.changeKey(), Change{Rule: &StandingChange{id, standing.Standing(before), after}})
+		return e.note(Change{Rule: &StandingChange{id, standing.Standing(before), after}})
 	})
 }
 

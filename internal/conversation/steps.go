@@ -1,0 +1,116 @@
+package conversation
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/tidwall/gjson"
+
+	"worldmodel/internal/action"
+	"worldmodel/internal/jsonout"
+	"worldmodel/internal/redact"
+	"worldmodel/internal/sysfile"
+)
+
+const (
+	// maxStepText bounds each text of a step, in bytes.
+	maxStepText  = 4 << 10
+	maxStepEdits = 8
+	maxStepsSize = 64 << 20
+)
+
+// Step is a tool call that ran. Its texts are redacted, and long ones are cut at a line's end.
+type Step struct {
+	ID     string // the same for a hook that fires twice
+	At     time.Time
+	Call   action.Call
+	Failed bool
+}
+
+func (f File) stepsPath() string { return string(f) + ".steps" }
+
+// AddStep appends to what the conversation has done, which is kept until it ends.
+func (f File) AddStep(step Step) error {
+	if f == "" {
+		return errNowhere
+	}
+	var edits []string
+	for _, edit := range step.Call.Edits[:min(len(step.Call.Edits), maxStepEdits)] {
+		edits = append(edits, keepable(edit.Old), keepable(edit.New))
+	}
+	line := jsonout.Object(nil).Text("id", step.ID).Text("at", strconv.FormatInt(step.At.UnixNano(), 10)).
+		Text("tool", strconv.Itoa(int(step.Call.Tool))).Text("dir", step.Call.Dir).Text("path", keepable(step.Call.Path)).
+		Text("text", keepable(step.Call.Text)).Texts("edits", edits)
+	if step.Failed {
+		line = line.Raw("failed", []byte("true"))
+	}
+	return f.appendTo(f.stepsPath(), append(append([]byte{'\n'}, line...), '\n'))
+}
+
+// keepable redacts more than it keeps, so that no secret is cut in half and missed.
+func keepable(text string) string {
+	cut := func(text string, limit int) string {
+		if len(text) <= limit {
+			return text
+		}
+		if end := strings.LastIndexByte(text[:limit], '\n'); end >= 0 {
+			return text[:end+1]
+		}
+		return strings.ToValidUTF8(text[:limit], "")
+	}
+	return cut(redact.Text(cut(text, 2*maxStepText)), maxStepText)
+}
+
+// Steps returns up to limit of the newest steps, oldest first.
+func (f File) Steps(limit int) []Step {
+	if f == "" {
+		return nil
+	}
+	data, _ := sysfile.Read(f.stepsPath(), maxStepsSize)
+	lines := strings.Split(string(data), "\n")
+	steps, seen := make([]Step, min(limit, len(lines))), map[string]bool{}
+	first := len(steps)
+	for i := len(lines) - 1; i >= 0 && first > 0; i-- {
+		if step, ok := parseStep(lines[i]); ok && !seen[step.ID] {
+			first--
+			seen[step.ID], steps[first] = true, step
+		}
+	}
+	return steps[first:]
+}
+
+func parseStep(line string) (Step, bool) {
+	if !strings.HasPrefix(line, "{") || !gjson.Valid(line) {
+		return Step{}, false
+	}
+	fields := gjson.Parse(line).Map()
+	step := Step{
+		ID: fields["id"].Str, At: time.Unix(0, fields["at"].Int()), Failed: fields["failed"].Bool(),
+		Call: action.Call{Tool: action.Tool(fields["tool"].Uint()), Dir: fields["dir"].Str, Path: fields["path"].Str, Text: fields["text"].Str},
+	}
+	for edits := fields["edits"].Array(); len(edits) >= 2; edits = edits[2:] {
+		step.Call.Edits = append(step.Call.Edits, action.Replacement{Old: edits[0].Str, New: edits[1].Str})
+	}
+	return step, true
+}
+
+// DropSteps follows the conversation's end.
+func (f File) DropSteps() {
+	if f != "" {
+		_ = os.Remove(f.stepsPath()) // Prune takes what is left
+	}
+}
+
+func (f File) appendTo(path string, data []byte) error {
+	err := sysfile.Append(path, data)
+	if errors.Is(err, fs.ErrNotExist) {
+		_ = os.Mkdir(filepath.Dir(string(f)), 0o700) // if it matters, the second try fails too
+		err = sysfile.Append(path, data)
+	}
+	return err
+}

@@ -1,0 +1,105 @@
+// Package learned is the record of a rule that nobody wrote down: what it forbids, how it came to be known, and how sure that is.
+package learned
+
+import (
+	"slices"
+	"strconv"
+	"time"
+
+	"worldmodel/internal/rules"
+)
+
+// State says whether a rule acts.
+type State string
+
+// The states. A rule that has ended is kept, so that the same evidence does not bring it back.
+const (
+	Active   State = "active"
+	Proposed State = "proposed" // it waits for review
+	Ended    State = "ended"    // rejected, undone, retired by an opposite correction, or moved to a rules file
+)
+
+// firmAfter is how often the user has to give a rule for it to block.
+const firmAfter = 3
+
+// MaxRecord is more than a rule with all its evidence takes as JSON, in bytes.
+const MaxRecord = 64 << 10
+
+// maxEvidence is kept for one rule: the first piece, and the newest.
+const maxEvidence = 10
+
+// Rule is a learned rule as it is stored and exported.
+type Rule struct {
+	Rule     rules.Rule `json:"rule"` // with an origin, and with no level, source or note
+	State    State      `json:"state"`
+	Why      string     `json:"why,omitempty"` // it waits, or has ended
+	Times    int        `json:"times"`         // occasions on which it was given
+	At       time.Time  `json:"at"`
+	Evidence []Evidence `json:"evidence"`
+}
+
+// Evidence is one occasion on which a rule was given.
+type Evidence struct {
+	// Occasion is the same when one thing is reported twice, as by a hook that fires twice or a second run of mine.
+	Occasion   string    `json:"occasion"`
+	At         time.Time `json:"at"`
+	Harness    string    `json:"harness,omitempty"`
+	Session    string    `json:"session,omitempty"`
+	Transcript string    `json:"transcript,omitempty"`
+	Line       int       `json:"line,omitempty"` // in the transcript
+	URL        string    `json:"url,omitempty"`
+	Quote      string    `json:"quote,omitempty"` // the words that taught it
+	File       string    `json:"file,omitempty"`  // of Before and After, from the project's root
+	Before     string    `json:"before,omitempty"`
+	After      string    `json:"after,omitempty"`
+}
+
+// Knows reports whether the rule has this evidence already.
+func (r Rule) Knows(e Evidence) bool {
+	return slices.ContainsFunc(r.Evidence, func(had Evidence) bool { return had.Occasion == e.Occasion })
+}
+
+// With returns the rule once it has been given again.
+func (r Rule) With(e Evidence) Rule {
+	r.Times++
+	if r.Evidence = append(slices.Clone(r.Evidence), e); len(r.Evidence) > maxEvidence {
+		r.Evidence = slices.Delete(r.Evidence, 1, 2)
+	}
+	return r
+}
+
+var teachers = map[rules.Origin]string{
+	rules.Correction: "the user's correction", rules.Edits: "the user's edits", rules.Review: "a review comment",
+	rules.Failure: "a failure that came back", rules.Model: "the user's words, by a model",
+}
+
+// IsOrigin reports whether a learned rule can have this origin.
+func IsOrigin(origin rules.Origin) bool { return teachers[origin] != "" }
+
+// InForce returns the rule as it is enforced.
+func (r Rule) InForce() rules.Rule {
+	rule := r.Rule
+	rule.Source, rule.Enforce = rules.Source{File: "learned from " + teachers[rule.Origin] + " on " + r.At.Format(time.DateOnly)}, rules.Pushback
+	switch byUser := rule.Origin == rules.Correction || rule.Origin == rules.Edits; {
+	case rule.IsAdvice():
+		rule.Enforce = ""
+	case byUser && r.Times >= firmAfter:
+		rule.Enforce, rule.Note = rules.Block, "given "+strconv.Itoa(r.Times)+" times"
+	}
+	return rule
+}
+
+// Type says what kind of thing the rule is about.
+func (r Rule) Type() string {
+	switch rule := r.Rule; {
+	case len(rule.ForbidCommand)+len(rule.Before) > 0:
+		return "command"
+	case len(rule.ForbidImport) > 0:
+		return "import"
+	case len(rule.ForbidWrite)+len(rule.ForbidRead) > 0:
+		return "file"
+	case rule.IsAdvice():
+		return "advice"
+	}
+	return "code"
+}
