@@ -96,8 +96,10 @@ func (r repository) line(args ...string) (string, error) {
 
 func (r repository) resolve(name string) (string, error) {
 	if !strings.HasPrefix(name, "-") && !strings.HasPrefix(name, "^") {
-		if id, err := r.line("rev-parse", "--quiet", "--verify", name+"^{commit}"); err == nil {
-			return id, nil
+		for _, kind := range []string{"^{commit}", "^{tree}"} { // scripts compare a first commit with the empty tree
+			if id, err := r.line("rev-parse", "--quiet", "--verify", name+kind); err == nil {
+				return id, nil
+			}
 		}
 	}
 	return "", fmt.Errorf("git knows no commit %q%s", name, r.advice("give a range such as main...HEAD"))

@@ -15,10 +15,16 @@ import (
 	"worldmodel/internal/sysfile"
 )
 
-// List returns the files at some absolute paths, in order. A folder stands for the files in it that git does not ignore.
+// List returns the files at some absolute paths, in order. A folder stands for the files in it that git does not ignore,
+// and a link for its target if that is in the project.
 func List(ctx context.Context, p project.Project, paths []string) ([]File, error) {
 	var names []string
 	for _, path := range paths {
+		if target, err := filepath.EvalSymlinks(path); err == nil {
+			if _, inside := FromRoot(p.Root, target); inside {
+				path = target
+			}
+		}
 		name, inside := FromRoot(p.Root, path)
 		switch {
 		case !sysfile.Exists(path):
