@@ -33,7 +33,7 @@ const (
 func (r *run) worktree(at *place) aftermath.Worktree {
 	sets := map[string][]*rules.Set{}
 	return aftermath.Worktree{
-		Project: at.Project, Home: r.Env.Home(), File: conversation.OfWorktree(r.workingStore(at), "", at.Root),
+		Project: at.Project, Home: r.Env.Home(), File: conversation.OfWorktree(r.workingStore(at), "", r.nameIn(at, at)),
 		Session: fingerprint.Of(r.session()), Context: fingerprint.Of(r.session(), r.Event.Agent), Now: r.Now,
 		Rules: func(folder string) []*rules.Set {
 			if sets[folder] == nil {
@@ -64,7 +64,7 @@ func (r *run) plannedCheck() (note []conversation.Mark) {
 	for _, s := range r.shares {
 		// A violation that the guard lets through or sees moved must not be taken for the next script's.
 		moves := len(s.Changes) > 1 || slices.ContainsFunc(s.Changes, func(c action.Change) bool { return c.From != "" || c.Partial })
-		if s.at != watched && len(s.Changes) > 0 && (moves || len(r.found) > 0) && slices.ContainsFunc(s.sets, (*rules.Set).JudgesContent) {
+		if s.at != watched && s.at.twin == nil && len(s.Changes) > 0 && (moves || len(r.found) > 0) && slices.ContainsFunc(s.sets, (*rules.Set).JudgesContent) {
 			note = append(note, r.watch(s.at, aftermath.Restores)...)
 		}
 	}
@@ -148,5 +148,5 @@ func (r *run) keepUnforeseenEdits(at *place, changes []action.Change, note conve
 			return
 		}
 	}
-	r.addSteps(at.dir, r.editSteps(at, changes, began))
+	r.addSteps(r.nameIn(r.home, at), r.editSteps(at, changes, began))
 }

@@ -1,6 +1,7 @@
 package hooks
 
 import (
+	"cmp"
 	"context"
 	"path/filepath"
 	"slices"
@@ -21,8 +22,16 @@ const (
 )
 
 // stepsIn is the file of what the conversation, with its subagents, has edited and run in a worktree.
-func (r *run) stepsIn(root string) conversation.File {
-	return conversation.OfWorktree(r.workingStore(r.home), r.session(), root)
+func (r *run) stepsIn(worktree string) conversation.File {
+	return conversation.OfWorktree(r.workingStore(r.home), r.session(), worktree)
+}
+
+// nameIn tells a worktree from the others that a place's store hears of, by whichever link it was reached.
+func (r *run) nameIn(owner, at *place) string {
+	if at.CommonDir != "" && cmp.Or(at.twin, at).CommonDir == cmp.Or(owner.twin, owner).CommonDir && r.Env("WORLD_MODEL_DB_PATH") == "" {
+		return at.Worktree
+	}
+	return at.dir
 }
 
 // orderedFolders returns the folders whose own `before` rules the conversation's edits have woken.
@@ -39,7 +48,7 @@ func (r *run) orderedFolders(s *share) (folders []string) {
 
 func (r *run) steps(at *place) conversation.Marks {
 	if at.steps == nil {
-		at.steps = new(r.stepsIn(at.dir).Marks())
+		at.steps = new(r.stepsIn(r.nameIn(r.home, at)).Marks())
 	}
 	return *at.steps
 }
@@ -103,7 +112,7 @@ func (r *run) plannedSteps() (note []conversation.Mark) {
 			}
 		}
 		if len(steps) > 0 {
-			note = append(note, conversation.Mark{Kind: conversation.Planned, At: r.Now, Subject: s.at.dir, Detail: string(conversation.Join(steps...))})
+			note = append(note, conversation.Mark{Kind: conversation.Planned, At: r.Now, Subject: r.nameIn(r.home, s.at), Detail: string(conversation.Join(steps...))})
 		}
 	}
 	return note
@@ -153,11 +162,11 @@ func (r *run) keepSteps(note conversation.Marks) {
 	}
 }
 
-func (r *run) addSteps(root string, steps []conversation.Mark) {
+func (r *run) addSteps(worktree string, steps []conversation.Mark) {
 	if len(steps) == 0 {
 		return
 	}
-	if err := r.stepsIn(root).Add(steps...); err != nil {
+	if err := r.stepsIn(worktree).Add(steps...); err != nil {
 		r.storeTrouble(err)
 	}
 }

@@ -279,3 +279,15 @@ func TestARunWhoseEndIsUnknownOrWhoseTextWasRewrittenCounts(t *testing.T) {
 	call.end()
 	a.wantPassed(commit)
 }
+
+func TestAWorktreeHasOneHistoryByAnyName(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t, files{rulesFile: testsFirst})
+	w.must(os.Symlink(w.root, w.home+"/link"))
+	a := w.at(w.home + "/link").agent("claude")
+	byRealName := shell("cd '" + w.root + "' && git commit")
+	a.did(goodWrite)
+	a.wantDenied(commit, byRealName)
+	a.did(runsTests)
+	a.wantPassed(commit, byRealName)
+}

@@ -27,6 +27,7 @@ const (
 	noDecision reply = "no decision"
 	denial     reply = "a denial"
 	brief      reply = "a brief"
+	undoing    reply = "what to undo"
 )
 
 // event is one moment at which Claude Code calls the hook.
@@ -83,7 +84,10 @@ func (e event) check(printed []byte) error {
 	}
 	valid := len(printed) == 0 || json.Unmarshal(printed, &answer) == nil
 	decision, context := answer.HookSpecificOutput.PermissionDecision, answer.HookSpecificOutput.AdditionalContext
-	held := map[reply]bool{noDecision: decision == "", denial: decision == "deny", brief: strings.Contains(context, "r0")}
+	held := map[reply]bool{
+		noDecision: decision == "", denial: decision == "deny", brief: strings.Contains(context, "r0"),
+		undoing: strings.Contains(context, "Undo"),
+	}
 	if !valid || !held[e.want] {
 		return fmt.Errorf("%s: want %s, but the hook printed %.300q", e.name, e.want, printed)
 	}

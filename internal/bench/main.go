@@ -14,6 +14,7 @@ import (
 type options struct {
 	bin, empty              string
 	rules, memories, rounds int
+	files                   int
 }
 
 var errMissed = errors.New("a target was missed")
@@ -25,6 +26,7 @@ func main() {
 	flag.IntVar(&o.rules, "rules", 1000, "rules in the project")
 	flag.IntVar(&o.memories, "memories", 100_000, "memories in the store")
 	flag.IntVar(&o.rounds, "rounds", 200, "timed runs of each event")
+	flag.IntVar(&o.files, "files", 50_000, "committed files, for the check after a script; 0 leaves that out")
 	launch := flag.Bool(launchFlag, false, "run the arguments as a program and report its peak memory (bench does this to itself)")
 	flag.Parse()
 
@@ -47,8 +49,8 @@ func run(o options) (err error) {
 	if o.empty == "" {
 		return errors.New("-empty is not set; use `make bench`")
 	}
-	if o.rules < ruleKinds || o.memories < 0 || o.rounds < 1 {
-		return fmt.Errorf("give at least %d rules, 0 memories and 1 round", ruleKinds)
+	if o.rules < ruleKinds || o.memories < 0 || o.files < 0 || o.rounds < 1 {
+		return fmt.Errorf("give at least %d rules, 0 memories, 0 files and 1 round", ruleKinds)
 	}
 	scratch, err := os.MkdirTemp("", "world-model-bench-")
 	if err != nil {
@@ -64,5 +66,9 @@ func run(o options) (err error) {
 	if err != nil {
 		return err
 	}
-	return report(os.Stdout, o, floor, results)
+	missed := report(os.Stdout, o, floor, results)
+	if o.files == 0 {
+		return missed
+	}
+	return errors.Join(missed, w.benchScripts(os.Stdout, o))
 }

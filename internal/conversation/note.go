@@ -23,8 +23,8 @@ func OfCall(store project.Store, call string) File {
 }
 
 // OfWorktree returns the file about one conversation's work in a worktree or, with no session, everyone's.
-func OfWorktree(store project.Store, session, root string) File {
-	return In(store, session, fingerprint.Of("worktree", root))
+func OfWorktree(store project.Store, session, name string) File {
+	return In(store, session, fingerprint.Of("worktree", name))
 }
 
 // PruneCalls deletes the notes of calls that are long over, or were never run.
