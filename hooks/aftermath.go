@@ -46,7 +46,15 @@ func (r *run) worktree(at *place) aftermath.Worktree {
 
 func (r *run) refreshBaseline(within time.Duration) {
 	if r.home.CommonDir != "" && r.Event.Agent == "" && r.workingStore(r.home) != "" {
+		r.rest()
 		r.worktree(r.home).Refresh(within)
+	}
+}
+
+// rest is for events at which none of the model's calls is under way.
+func (r *run) rest() {
+	if r.home.CommonDir != "" {
+		r.worktree(r.home).Rest()
 	}
 }
 

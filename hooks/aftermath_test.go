@@ -186,6 +186,8 @@ func TestAnotherAgentsWorkIsNotTold(t *testing.T) {
 	w.write(files{"src/b.ts": "console.log(2)\n"})
 	wantEqual(t, "scripts side by side", mine.end()+theirs.end(), "")
 
+	other.begin(shell("make refused"))
+	other.prompt("Not that.")
 	a.begin(shell("make refused"))
 	mine = a.begin(shell("make generate"))
 	other.did(shell("git status"), write("src/fine.ts", "let a\n"))
@@ -261,4 +263,24 @@ func TestASlowGitIsGivenUpAndLeftAlone(t *testing.T) {
 	call.end()
 	a.did(shell("make"))
 	wantEqual(t, "at two calls", ranGit(), "status")
+}
+
+func TestALongConversationKeepsItsFilesSmall(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t, files{rulesFile: noLog})
+	a := w.agent("claude")
+	for range 60 {
+		a.did(shell("make"))
+	}
+	wantText(t, a.script("mkdir src; echo 'console.log(1)' > src/a.ts"), "src/a.ts:1:")
+	notes, err := os.ReadDir(w.store().Calls())
+	w.must(err)
+	wantEqual(t, "notes, of which one was told", len(notes), 1)
+	kept, err := os.ReadDir(w.store().Conversations())
+	w.must(err)
+	for _, entry := range kept {
+		text := w.read(w.store().Conversations() + "/" + entry.Name())
+		wantEqual(t, entry.Name()+" is small", len(text) < 5000, true)
+		wantNoText(t, text, "console.log")
+	}
 }

@@ -33,6 +33,7 @@ func (r *run) tidy() {
 	if r.isIdleOutsideProjects() {
 		return
 	}
+	r.rest()
 	least, wait := int64(worthDraining), maintainWait
 	if r.Event.Kind == harness.End {
 		least, wait = 1, lastWait

@@ -83,7 +83,7 @@ func readBlobs(from *bufio.Reader, names []string, each func(name, text string))
 			return err
 		}
 		size, err := strconv.Atoi(strings.TrimSpace(header[strings.LastIndexByte(header, ' ')+1:]))
-		if err != nil {
+		if err != nil || size < 0 {
 			continue // "missing"
 		}
 		text := []byte(tooLarge)

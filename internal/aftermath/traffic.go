@@ -1,6 +1,7 @@
 package aftermath
 
 import (
+	"maps"
 	"time"
 
 	"worldmodel/internal/conversation"
@@ -9,7 +10,7 @@ import (
 const (
 	// longestCall is when a call that never reported its end is taken to be over.
 	longestCall = 10 * time.Minute
-	maxTraffic  = 32 << 10 // bytes
+	maxTraffic  = 4 << 10 // bytes
 )
 
 // begin notes that a call begins which may leave the worktree with violations that the baseline does not have.
@@ -22,14 +23,22 @@ func (w Worktree) Leave(call string) {
 	_ = w.File.Add(conversation.Mark{Kind: conversation.Ended, At: w.Now, Subject: call}) // if this is lost, others keep silent for a while
 }
 
+// Rest ends the calls that this model left open, such as one that the user refused, so that they silence nobody.
+func (w Worktree) Rest() {
+	for call, v := range visitsIn(w.File.Marks()) {
+		if v.context == w.Context && v.ended.IsZero() {
+			w.Leave(call)
+		}
+	}
+}
+
 // visit is one call in the worktree.
 type visit struct {
 	context      string
 	began, ended time.Time
 }
 
-// others returns the calls but one.
-func others(traffic conversation.Marks, call string) map[string]visit {
+func visitsIn(traffic conversation.Marks) map[string]visit {
 	visits := map[string]visit{}
 	for mark := range traffic.Of(conversation.Began) {
 		visits[mark.Subject] = visit{context: mark.Detail, began: mark.At}
@@ -40,7 +49,13 @@ func others(traffic conversation.Marks, call string) map[string]visit {
 			visits[mark.Subject] = v
 		}
 	}
-	delete(visits, call)
+	return visits
+}
+
+// others returns the calls but one. A call of this model's own that never ended was refused, and is left out too.
+func (w Worktree) others(traffic conversation.Marks, call string) map[string]visit {
+	visits := visitsIn(traffic)
+	maps.DeleteFunc(visits, func(id string, v visit) bool { return id == call || v.ended.IsZero() && v.context == w.Context })
 	return visits
 }
 
@@ -53,10 +68,10 @@ func stirredSince(visits map[string]visit, at time.Time) bool {
 	return false
 }
 
-// overlaps reports whether another call may have run since a time. One of this model's own that never ended was refused.
-func (w Worktree) overlaps(visits map[string]visit, since time.Time) bool {
+// overlaps reports whether another call may have run since a time.
+func overlaps(visits map[string]visit, since time.Time) bool {
 	for _, v := range visits {
-		if v.ended.After(since) || v.isOpen(since) && v.context != w.Context {
+		if v.ended.After(since) || v.isOpen(since) {
 			return true
 		}
 	}
@@ -65,12 +80,12 @@ func (w Worktree) overlaps(visits map[string]visit, since time.Time) bool {
 
 func (v visit) isOpen(at time.Time) bool { return v.ended.IsZero() && at.Sub(v.began) < longestCall }
 
-// trimTraffic starts the list again when it is long and no call is under way. A baseline must be taken next.
+// trimTraffic starts the list again when it is long and no call is under way. The baseline must be newer than it all.
 func (w Worktree) trimTraffic(traffic conversation.Marks) {
 	if len(traffic) < maxTraffic {
 		return
 	}
-	for _, v := range others(traffic, "") {
+	for _, v := range w.others(traffic, "") {
 		if v.isOpen(w.Now) {
 			return
 		}

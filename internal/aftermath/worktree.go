@@ -7,7 +7,9 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
+	"sync"
 	"time"
 
 	"worldmodel/internal/action"
@@ -24,6 +26,8 @@ const (
 	trustedFor = 5 * time.Minute
 	// unruledFor is how long it is believed that no folder has a rule about content.
 	unruledFor = time.Hour
+	// leastShare is the fewest files that are worth a thread of their own.
+	leastShare = 1000
 )
 
 // Worktree is a git worktree, as one hook process sees it.
@@ -55,7 +59,6 @@ func (w Worktree) Refresh(within time.Duration) {
 	} else {
 		ctx, cancel := context.WithTimeout(context.Background(), within)
 		defer cancel()
-		w.trimTraffic(w.File.Marks())
 		var err error
 		if b, err = w.take(ctx, b); err != nil {
 			b.session = ""
@@ -103,8 +106,7 @@ func (w Worktree) Enter(call string, effect Effect) (Watch, error) {
 		return watch, w.begin(call)
 	}
 	position := w.position()
-	if !w.holds(b, taken, trustedFor) || b.position != position || len(traffic) > 2*maxTraffic || stirredSince(others(traffic, call), b.at) {
-		w.trimTraffic(traffic)
+	if !w.holds(b, taken, trustedFor) || b.position != position || stirredSince(w.others(traffic, call), b.at) {
 		var err error
 		if b, err = w.take(ctx, b); err != nil {
 			return Watch{}, w.giveUp(b, err)
@@ -116,6 +118,7 @@ func (w Worktree) Enter(call string, effect Effect) (Watch, error) {
 			return Watch{}, err
 		}
 	}
+	w.trimTraffic(traffic)
 	watch.Position = position
 	return watch, w.begin(call)
 }
@@ -158,7 +161,7 @@ type Outcome struct {
 func (w Worktree) Check(call string, watch Watch, began, since time.Time) (Outcome, error) {
 	old := w.load()
 	if old.state != taken || old.session != w.Session || w.position() != watch.Position || w.isMidway() ||
-		w.overlaps(others(w.File.Marks(), call), began) {
+		overlaps(w.others(w.File.Marks(), call), began) {
 		return Outcome{}, nil
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), deadline)
@@ -203,16 +206,31 @@ func (w Worktree) candidates(ctx context.Context, old baseline, watch Watch) (ne
 }
 
 func (w Worktree) touched(ctx context.Context, names []string, since time.Time) (written, missing []string) {
-	for _, name := range names {
-		switch info, err := os.Lstat(w.path(name)); {
-		case ctx.Err() != nil:
-			return nil, nil
-		case err != nil:
-			missing = append(missing, name)
-		case info.Mode().IsRegular() && !sysfile.ChangeTime(info).Before(since):
-			written = append(written, name)
-		}
+	var (
+		workers sync.WaitGroup
+		lock    sync.Mutex
+	)
+	add := func(to *[]string, name string) {
+		lock.Lock()
+		defer lock.Unlock()
+		*to = append(*to, name)
 	}
+	for share := range slices.Chunk(names, max(leastShare, len(names)/runtime.NumCPU()+1)) {
+		workers.Go(func() {
+			for _, name := range share {
+				switch info, err := os.Lstat(w.path(name)); {
+				case ctx.Err() != nil:
+					return
+				case err != nil:
+					add(&missing, name)
+				case info.Mode().IsRegular() && !sysfile.ChangeTime(info).Before(since):
+					add(&written, name)
+				}
+			}
+		})
+	}
+	workers.Wait()
+	slices.Sort(written)
 	return written, missing
 }
 

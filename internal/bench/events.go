@@ -18,6 +18,8 @@ const (
 	memoryLimit = 20_000_000 // bytes
 )
 
+const session = "55fc98bd-4c2b-4972-87f5-68c542e363b8"
+
 type object = map[string]any
 
 // reply is a kind of answer that the hook must give, so that no time is taken of a hook that skips its work.
@@ -60,6 +62,7 @@ func (w *workload) events() []event {
 		{"denied command", toolLimit, denial, tool("PreToolUse", "Bash", object{"command": "cd src && tool2 --unsafe"})},
 		{"after a shell command", toolLimit, noDecision, tool("PostToolUse", "Bash", object{"command": "echo hello"})},
 		{"prompt", promptLimit, noDecision, func() object { return object{"hook_event_name": "UserPromptSubmit", "prompt": w.sentence(25)} }},
+		{"before a script", toolLimit, noDecision, tool("PreToolUse", "Bash", object{"command": "npm test"})},
 		{"after compaction", promptLimit, brief, func() object { return object{"hook_event_name": "SessionStart", "source": "compact"} }},
 		{"session start", 0, brief, func() object {
 			return object{"hook_event_name": "SessionStart", "source": "startup", "session_id": rand.Text()}
@@ -71,7 +74,7 @@ func (w *workload) events() []event {
 // payload has new ids each time, since the hook may answer a repeat with less work.
 func (w *workload) payload(e event) ([]byte, error) {
 	payload := object{
-		"session_id": "55fc98bd-4c2b-4972-87f5-68c542e363b8", "prompt_id": rand.Text(), "permission_mode": "default",
+		"session_id": session, "prompt_id": rand.Text(), "permission_mode": "default",
 		"cwd": w.root, "transcript_path": filepath.Join(w.scratch, "transcript.jsonl"),
 	}
 	maps.Copy(payload, e.fields())

@@ -25,10 +25,9 @@ func (w *workload) benchScripts(out io.Writer, o options) error {
 	if err := w.commitFiles(o.files); err != nil {
 		return err
 	}
-	const session = "scripts"
 	prompt := func() (time.Duration, error) {
 		return w.time(w.hook, event{name: "prompt", want: noDecision, fields: func() object {
-			return object{"hook_event_name": "UserPromptSubmit", "session_id": session, "prompt": w.sentence(25)}
+			return object{"hook_event_name": "UserPromptSubmit", "prompt": w.sentence(25)}
 		}})
 	}
 	steps := []struct {
@@ -39,10 +38,10 @@ func (w *workload) benchScripts(out io.Writer, o options) error {
 	}{
 		{name: "git status", take: w.bareStatus},
 		{name: "prompt", take: prompt},
-		{name: "first script of a turn", take: func() (time.Duration, error) { return w.script(session, "npm test", false) }},
-		{name: "script, no change", limit: scriptLimit, take: func() (time.Duration, error) { return w.script(session, "npm test", false) }},
-		{name: "script, a violation", limit: scriptLimit, take: func() (time.Duration, error) { return w.script(session, "python3 gen.py", true) }},
-		{name: "read-only command", take: func() (time.Duration, error) { return w.script(session, "git log -3", false) }},
+		{name: "first script of a turn", take: func() (time.Duration, error) { return w.script("npm test", false) }},
+		{name: "script, no change", limit: scriptLimit, take: func() (time.Duration, error) { return w.script("npm test", false) }},
+		{name: "script, a violation", limit: scriptLimit, take: func() (time.Duration, error) { return w.script("python3 gen.py", true) }},
+		{name: "read-only command", take: func() (time.Duration, error) { return w.script("git log -3", false) }},
 	}
 	for range min(o.rounds, scriptRounds) {
 		for i := range steps {
@@ -95,11 +94,11 @@ func (w *workload) bareStatus() (time.Duration, error) {
 }
 
 // script times the two hooks of one call.
-func (w *workload) script(session, command string, breaksRule bool) (time.Duration, error) {
+func (w *workload) script(command string, breaksRule bool) (time.Duration, error) {
 	id := "toolu_" + rand.Text()
 	hook := func(moment string, want reply) (time.Duration, error) {
 		return w.time(w.hook, event{name: moment + " of " + command, want: want, fields: func() object {
-			return object{"hook_event_name": moment, "session_id": session, "tool_name": "Bash", "tool_input": object{"command": command}, "tool_use_id": id}
+			return object{"hook_event_name": moment, "tool_name": "Bash", "tool_input": object{"command": command}, "tool_use_id": id}
 		}})
 	}
 	before, err := hook("PreToolUse", noDecision)
