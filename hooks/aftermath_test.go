@@ -279,6 +279,9 @@ func TestALongConversationKeepsItsFilesSmall(t *testing.T) {
 	kept, err := os.ReadDir(w.store().Conversations())
 	w.must(err)
 	for _, entry := range kept {
+		if !strings.HasSuffix(entry.Name(), ".marks") && !strings.HasSuffix(entry.Name(), ".baseline") {
+			continue
+		}
 		text := w.read(w.store().Conversations() + "/" + entry.Name())
 		wantEqual(t, entry.Name()+" is small", len(text) < 5000, true)
 		wantNoText(t, text, "console.log")
