@@ -34,6 +34,8 @@ var commands = []command{
 	{"recent", "", "the newest memories", []string{"recent", "--limit", "10"}},
 	{"remember", "TEXT", "keep a fact for later conversations", []string{"remember", "--"}},
 	{"forget", "ID", "end a memory", []string{"forget", "--"}},
+	{"review", "[accept|reject ID]", "list or decide the rules that wait for you", []string{"review"}},
+	{"undo", "[ID]", "take back the last change, or the last to one rule or memory", []string{"undo", "--"}},
 	{"allow", "ID", "lift a rule for this conversation", nil},
 	{"confirm", "ID", "make a rule block, for good", []string{"rule", "confirm", "--"}},
 	{"mute", "ID", "switch a rule off, for good", []string{"rule", "mute", "--"}},
@@ -108,7 +110,9 @@ func (r *run) help() string {
 
 func (r *run) relay(asked command, argument string) string {
 	args := slices.Clone(asked.runs)
-	if argument != "" {
+	if asked.name == "review" { // it has commands and flags of its own
+		args = append(args, strings.Fields(argument)...)
+	} else if argument != "" {
 		args = append(args, argument)
 	}
 	output, err := r.child(commandWait, r.home.dir, args...)

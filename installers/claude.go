@@ -12,7 +12,7 @@ import (
 // claudeCommand makes Claude Code accept /world-model. The hook answers it, so the body is read only where no hook runs.
 const claudeCommand = install.Owned(`---
 description: Show or change what world-model guards and remembers
-argument-hint: status | recent | rules | remember TEXT | forget ID | allow ID | pause | resume | help
+argument-hint: status | rules | why | remember TEXT | review | undo | allow ID | pause | help
 disable-model-invocation: true
 ---
 

@@ -28,6 +28,8 @@ func newRoot(a *app) *cobra.Command {
 
 	addGroup(root, "Rules:", newRuleCommand(a), newCheckCommand(a), newWhyCommand(a))
 
+	addGroup(root, "Learning:", newReviewCommand(a), newUndoCommand(a))
+
 	addGroup(root, "Memory:", newMemoryCommands(a)...)
 
 	addGroup(root, "Look after it:", newStatusCommand(a), newAuditCommand(a), newDoctorCommand(a), newPauseCommand(a), newResumeCommand(a))

@@ -48,6 +48,7 @@ func newRuleCommand(a *app) *cobra.Command {
 	cmd.AddCommand(newRuleAddCommand(a), newRuleListCommand(a), newRuleShowCommand(a), newRuleRemoveCommand(a))
 	cmd.AddCommand(newStandingCommands(a)...)
 	cmd.AddCommand(newRuleTestCommand(a), newRuleBacktestCommand(a))
+	cmd.AddCommand(newMoveCommands(a)...)
 	return cmd
 }
 
@@ -82,7 +83,10 @@ func newRuleShowCommand(a *app) *cobra.Command {
 				a.printRuleProblems(problems)
 				return err
 			}
-			return a.printRules(ruleview.Show, found, problems, asJSON)
+			if err := a.printRules(ruleview.Show, found, problems, asJSON); err != nil || asJSON || !a.isLearned(args[0]) {
+				return err
+			}
+			return a.printEvidence(cmd.Context(), args[0])
 		},
 	}
 	addJSONFlag(cmd, &asJSON)
@@ -114,17 +118,18 @@ func newRuleAddCommand(a *app) *cobra.Command {
 			return a.addRule(rule, user, asJSON)
 		},
 	}
-	bindRuleFlags(cmd, &rule)
+	bindKeyFlags(cmd, &rule)
+	cmd.Flags().StringVar(&rule.ID, "id", "", "the rule's `name` (default: made from the message)")
+	cmd.Flags().StringVar((*string)(&rule.Enforce), "enforce", "", "the `level`: block (default), ask, pushback or warn")
 	cmd.Flags().BoolVar(&user, "user", false, "add it to your own rules, which apply in every project")
 	addJSONFlag(cmd, &asJSON)
 	return cmd
 }
 
-func bindRuleFlags(cmd *cobra.Command, r *rules.Rule) {
+func bindKeyFlags(cmd *cobra.Command, r *rules.Rule) {
 	flags := cmd.Flags()
 	flags.SortFlags = false
-	flags.StringVar(&r.ID, "id", "", "the rule's `name` (default: made from the message)")
-	flags.StringVar(&r.Message, "message", "", "the message, as a flag")
+	flags.StringVar(&r.Message, "message", "", "the `text` that the agent is told")
 	flags.StringArrayVar(&r.Forbid, "forbid", nil, "forbid adding this `code`")
 	flags.StringArrayVar(&r.ForbidRegex, "forbid-regex", nil, "forbid adding code that matches this RE2 `expression`")
 	flags.StringArrayVar(&r.ForbidImport, "forbid-import", nil, "forbid importing this `module`")
@@ -139,7 +144,8 @@ func bindRuleFlags(cmd *cobra.Command, r *rules.Rule) {
 	flags.StringArrayVar(&r.Except, "except", nil, "do not apply to files that match this `glob`")
 	flags.StringVar(&r.In, "in", "", "`where` to look: code (default), or anywhere, which adds comments and strings")
 	flags.StringVar(&r.Only, "only", "", "forbid the write only for this `kind` of file: existing or new")
-	flags.StringVar((*string)(&r.Enforce), "enforce", "", "the `level`: block (default), ask, pushback or warn")
+	flags.StringArrayVar(&r.Bad, "bad", nil, "an `example` that breaks the rule")
+	flags.StringArrayVar(&r.Good, "good", nil, "an `example` that does not")
 }
 
 func (a *app) addRule(rule rules.Rule, user, asJSON bool) error {
@@ -191,6 +197,10 @@ func (a *app) removeRule(ctx context.Context, id string, user, asJSON bool) erro
 		return err
 	}
 	rule, err := place.Remove(id)
+	if errors.Is(err, rulefile.ErrNoRule) && !user && a.isLearned(id) {
+		rule, err = a.endLearned(ctx, id, "removal", "it was removed")
+		rule.Source.File = "what was learned"
+	}
 	usersOwn := !user && slices.ContainsFunc(rulefile.Load(project.Project{}, a.env).Rules(), func(r rules.Rule) bool { return r.ID == id })
 	switch {
 	case errors.Is(err, rulefile.ErrNoRule) && usersOwn:

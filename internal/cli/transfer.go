@@ -17,7 +17,7 @@ import (
 func newExportCommand(a *app) *cobra.Command {
 	return &cobra.Command{
 		Use:     "export",
-		Short:   "Print every memory, ended ones too, as JSON Lines",
+		Short:   "Print every memory and learned rule, ended ones too, as JSON Lines",
 		Example: "  world-model export > memories.jsonl",
 		Args: func(_ *cobra.Command, args []string) error {
 			if len(args) > 0 {

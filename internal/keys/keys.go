@@ -27,6 +27,7 @@ const (
 	Standing = "s/" // a rule's id
 
 	Operation = "l/"  // number
+	Undone    = "lu/" // the operation's number, and an id if only the changes to that were undone
 	Change    = "lc/" // the operation's number, number
 
 	Event          = "e/"  // number

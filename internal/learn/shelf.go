@@ -8,9 +8,6 @@ import (
 	"worldmodel/internal/rules"
 )
 
-// maxLearned bounds the rules of one store, which are read whole at each change.
-const maxLearned = 5000
-
 // shelf is the learned rules while one teaching is applied to them.
 type shelf struct {
 	all     []learned.Rule
@@ -58,8 +55,8 @@ func (s *shelf) admit(draft Draft) Outcome {
 		fresh.State, fresh.Why, kind = learned.Proposed, draft.Doubt, Queued
 	}
 	i := s.find(draft.Rule)
-	if i < 0 && len(s.all) >= maxLearned {
-		return Outcome{Kind: Refused, Text: draft.Rule.Message, Why: "the store holds " + strconv.Itoa(maxLearned) + " learned rules, which is its limit"}
+	if i < 0 && len(s.all) >= learned.MaxRules {
+		return Outcome{Kind: Refused, Text: draft.Rule.Message, Why: "the store holds " + strconv.Itoa(learned.MaxRules) + " learned rules, which is its limit"}
 	} else if i < 0 {
 		s.all = append(s.all, fresh)
 		s.put(len(s.all)-1, fresh)
@@ -81,7 +78,7 @@ func (s *shelf) admit(draft Draft) Outcome {
 		had = fresh
 	default:
 		wider := merged(had.Rule, draft.Rule)
-		if had, kind = had.With(draft.Evidence), Strengthened; Fault(wider) == "" {
+		if had, kind = had.With(draft.Evidence), Strengthened; learned.Check(wider) == nil {
 			had.Rule = wider
 		}
 		if isUsersWord {

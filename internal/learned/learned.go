@@ -22,8 +22,8 @@ const (
 // firmAfter is how often the user has to give a rule for it to block.
 const firmAfter = 3
 
-// MaxRecord is more than a rule with all its evidence takes as JSON, in bytes.
-const MaxRecord = 64 << 10
+// MaxRules bounds those of one store, which are read whole at each change.
+const MaxRules = 5000
 
 // maxEvidence is kept for one rule: the first piece, and the newest.
 const maxEvidence = 10
@@ -72,9 +72,6 @@ var teachers = map[rules.Origin]string{
 	rules.Correction: "the user's correction", rules.Edits: "the user's edits", rules.Review: "a review comment",
 	rules.Failure: "a failure that came back", rules.Model: "the user's words, by a model",
 }
-
-// IsOrigin reports whether a learned rule can have this origin.
-func IsOrigin(origin rules.Origin) bool { return teachers[origin] != "" }
 
 // InForce returns the rule as it is enforced.
 func (r Rule) InForce() rules.Rule {

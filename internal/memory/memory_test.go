@@ -29,7 +29,7 @@ func must(t *testing.T, err error) {
 }
 
 func importAndExport(input string) (lines []string, err error) {
-	err = ReadLines(iotest.HalfReader(strings.NewReader(input)), now, func(in Incoming) error {
+	err = ReadLines(iotest.HalfReader(strings.NewReader(input)), now, func([]byte) (bool, error) { return false, nil }, func(in Incoming) error {
 		line, err := in.Memory.Export()
 		lines = append(lines, string(line))
 		return err

@@ -36,8 +36,8 @@ func (e *LineError) Error() string { return fmt.Sprintf("line %d: %v", e.Line, e
 func (e *LineError) Unwrap() error { return e.Err }
 
 // ReadLines visits each memory of a file in the export format, and stops at the first line that is not one.
-// A line without an id gets the same one whenever the file is read.
-func ReadLines(input io.Reader, now time.Time, visit func(Incoming) error) error {
+// Other may first take a line that holds something else. A line without an id gets the same one whenever the file is read.
+func ReadLines(input io.Reader, now time.Time, other func(line []byte) (taken bool, err error), visit func(Incoming) error) error {
 	lines := bufio.NewScanner(asUTF8(input))
 	lines.Buffer(nil, maxLine)
 	lines.Split(splitLines)
@@ -50,9 +50,15 @@ func ReadLines(input io.Reader, now time.Time, visit func(Incoming) error) error
 		if len(line) == 0 || isComment(line) {
 			continue
 		}
-		incoming, err := seen.admit(line, number, now)
+		var incoming Incoming
+		taken, err := other(line)
+		if !taken {
+			incoming, err = seen.admit(line, number, now)
+		}
 		if err != nil {
 			return &LineError{number, errors.New(redact.Text(err.Error()))}
+		} else if taken {
+			continue
 		}
 		if err := visit(incoming); err != nil {
 			return err

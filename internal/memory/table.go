@@ -40,6 +40,16 @@ func Put(tx kv.Writer, before *Memory, row Row) ([]byte, error) {
 	return record, errors.Join(err, tx.Set(keys.Memory+number, record))
 }
 
+// Delete removes a memory and its index entries.
+func Delete(tx kv.Writer, row Row) error {
+	number := keys.Number(row.Number)
+	err := errors.Join(tx.Delete(keys.Memory+number), tx.Delete(keys.MemoryByID+row.ID))
+	for _, entry := range row.indexEntries() {
+		err = errors.Join(err, tx.Delete(entry+number))
+	}
+	return err
+}
+
 // Record is the memory as it is stored.
 func (m Memory) Record() ([]byte, error) {
 	var record bytes.Buffer

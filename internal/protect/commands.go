@@ -12,7 +12,7 @@ const program = "world-model"
 
 // Order is a run of world-model that only the user may give.
 type Order struct {
-	Verb    string // pause, uninstall, or the command under rule
+	Verb    string // pause, uninstall, undo, or the command under rule or review
 	Subject string // the rule's id or the harness, if one is named
 	Dir     string // where it was started; "" if that is unknown
 
@@ -47,11 +47,14 @@ func readOrder(args []string) (order Order, ok bool) {
 	isSet := func(name string) bool { value, given := flags[name]; return given && value != "false" }
 	words = append(words, "", "", "")
 	switch words[0] {
-	case "pause", "uninstall":
+	case "pause", "uninstall", "undo":
 		ok = true
+	case "review":
+		words = words[1:]
+		ok = slices.Contains([]string{"accept", "reject", "edit"}, words[0])
 	case "rule", "rules":
 		words = words[1:]
-		ok = words[1] != "" && slices.Contains([]string{"remove", "mute", "reset", "unmute", "confirm"}, words[0])
+		ok = words[1] != "" && slices.Contains([]string{"remove", "mute", "reset", "unmute", "confirm", "promote"}, words[0])
 	}
 	order = Order{Verb: words[0], Subject: words[1], ProjectDir: flags["--project-dir"], User: isSet("--user"), Project: isSet("--project")}
 	return order, ok && !isSet("--help") && !isSet("-h") && !isSet("--dry-run")

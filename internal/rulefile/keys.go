@@ -2,6 +2,7 @@ package rulefile
 
 import (
 	"iter"
+	"slices"
 
 	"worldmodel/internal/rules"
 )
@@ -68,4 +69,19 @@ func Keys(r rules.Rule) iter.Seq2[string, []string] {
 			}
 		}
 	}
+}
+
+// WithKeys returns r with the keys that isGiven names taken from another rule. An empty value is left out.
+func WithKeys(r, from rules.Rule, isGiven func(key string) bool) rules.Rule {
+	theirs := keysOf(&from)
+	for i, k := range keysOf(&r) {
+		switch {
+		case !isGiven(k.name):
+		case k.list != nil:
+			*k.list = slices.DeleteFunc(slices.Clone(*theirs[i].list), func(text string) bool { return text == "" })
+		default:
+			*k.text = *theirs[i].text
+		}
+	}
+	return r
 }

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"worldmodel/internal/keys"
+	"worldmodel/internal/learned"
 	"worldmodel/internal/memory"
 	"worldmodel/internal/redact"
 	"worldmodel/kv"
@@ -22,7 +23,7 @@ type Operation struct {
 // Change is what an operation did to one memory, or to one rule.
 type Change struct {
 	Before  *memory.Memory  `json:"before"` // nil for a new memory
-	After   *memory.Memory  `json:"after"`
+	After   *memory.Memory  `json:"after"`  // nil for one whose making was undone
 	Rule    *StandingChange `json:"rule,omitempty"`
 	Learned *LearnedChange  `json:"learned,omitempty"`
 }
@@ -33,6 +34,7 @@ type memoryTally struct {
 	Operations uint64 `json:"operations"`
 	Changes    uint64 `json:"changes"`
 	All        uint64 `json:"all"`
+	Removed    uint64 `json:"removed,omitempty"` // of all, by an undo
 	Current    int    `json:"current"`
 }
 
@@ -110,6 +112,16 @@ func (e *edit) put(before *memory.Row, after memory.Memory) (err error) {
 	return e.tx.Set(e.changeKey(), change)
 }
 
+// remove takes back the making of a memory. The ledger still has it.
+func (e *edit) remove(row memory.Row) error {
+	if e.tally.Removed++; row.IsCurrent() {
+		e.tally.Current--
+	}
+	record, err := row.Record()
+	e.writes, e.bytes = e.writes+memory.WritesPerPut, e.bytes+2*len(record)+keyBytesPerPut
+	return errors.Join(err, memory.Delete(e.tx, row), e.note(Change{Before: &row.Memory}))
+}
+
 // enter puts the operation into the ledger, unless it is there.
 func (e *edit) enter() error {
 	if e.operation.Number != 0 {
@@ -138,6 +150,6 @@ const keyBytesPerPut = memory.MaxID + 128
 
 // isFull reports whether the largest memory might no longer fit into the transaction.
 func (e *edit) isFull() bool {
-	const largest = 3*memory.MaxRecord + 8<<10
+	const largest = 3*max(memory.MaxRecord, learned.MaxRecord) + 8<<10
 	return e.writes > kv.MaxWrites/2 || e.bytes > kv.MaxWriteBytes-largest
 }

@@ -19,24 +19,22 @@ type StandingChange struct {
 
 // SetStanding records the user's word on a rule. Action is the command that gave it.
 func (w *Writer) SetStanding(id string, after standing.Standing, action, who string) error {
-	return w.edit(w.begin(action, who), func(e *edit) error {
-		before, err := e.Get(keys.Standing + id)
-		if err != nil && !errors.Is(err, kv.ErrNotFound) {
-			return err
-		}
-		if standing.Standing(before) == after {
-			return nil
-		}
-		if after == standing.AsWritten {
-			err = e.tx.Delete(keys.Standing + id)
-		} else {
-			err = e.tx.Set(keys.Standing+id, []byte(after))
-		}
-		if err != nil {
-			return err
-		}
-		return e.note(Change{Rule: &StandingChange{id, standing.Standing(before), after}})
-	})
+	return w.edit(w.begin(action, who), func(e *edit) error { return e.setStanding(id, after) })
+}
+
+func (e *edit) setStanding(id string, after standing.Standing) error {
+	before, err := e.Get(keys.Standing + id)
+	switch {
+	case err != nil && !errors.Is(err, kv.ErrNotFound):
+		return err
+	case standing.Standing(before) == after:
+		return nil
+	case after == standing.AsWritten:
+		err = e.tx.Delete(keys.Standing + id)
+	default:
+		err = e.tx.Set(keys.Standing+id, []byte(after))
+	}
+	return errors.Join(err, e.note(Change{Rule: &StandingChange{id, standing.Standing(before), after}}))
 }
 
 func (r *Reader) standings() (standing.ByID, error) {

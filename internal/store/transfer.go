@@ -18,13 +18,13 @@ import (
 	"worldmodel/kv"
 )
 
-// Export writes every memory, ended ones too, as JSON Lines in order of arrival.
+// Export writes every memory, ended ones too, as JSON Lines in order of arrival, and then every learned rule.
 // The store is closed before the first byte is written, so a slow reader holds up nobody.
 func Export(ctx context.Context, dir project.Store, out io.Writer) error {
 	staged := newScratch()
 	defer staged.close()
 	err := Read(ctx, dir, func(r *Reader) error {
-		return r.view(func(tx kv.Reader) error {
+		err := r.view(func(tx kv.Reader) error {
 			return memory.All(tx, func(row memory.Row) error {
 				line, err := row.Export()
 				if err == nil {
@@ -33,6 +33,7 @@ func Export(ctx context.Context, dir project.Store, out io.Writer) error {
 				return err
 			})
 		})
+		return errors.Join(err, r.exportLearned(staged))
 	})
 	if err != nil {
 		return err
@@ -47,9 +48,10 @@ func Export(ctx context.Context, dir project.Store, out io.Writer) error {
 // Imported is what became of the lines of an import.
 type Imported struct {
 	Added    int      `json:"added"`
-	Known    int      `json:"known"`        // were in the store already, which keeps them as they are
-	Redacted int      `json:"redacted"`     // had a secret left out
-	Extra    []string `json:"extra_fields"` // the first few names that are none of ours, whose values are kept
+	Rules    int      `json:"learned_rules,omitempty"` // that were added
+	Known    int      `json:"known"`                   // were in the store already, which keeps them as they are
+	Redacted int      `json:"redacted"`                // had a secret left out
+	Extra    []string `json:"extra_fields"`            // the first few names that are none of ours, whose values are kept
 }
 
 const namedExtraFields = 20
@@ -57,6 +59,9 @@ const namedExtraFields = 20
 // String tells the user, with no line end after the last line.
 func (i Imported) String() string {
 	text := fmt.Sprintf("Memories imported: %d.", i.Added)
+	if i.Rules > 0 {
+		text += fmt.Sprintf("\nLearned rules imported: %d.", i.Rules)
+	}
 	if i.Known > 0 {
 		text += fmt.Sprintf("\nAlready in the store, and left as they are: %d.", i.Known)
 	}
@@ -78,7 +83,8 @@ func Import(ctx context.Context, dir project.Store, input io.Reader, who string)
 	// The input may be slow, or come from this very store, so it is read to its end before the lock is taken.
 	encoder := json.NewEncoder(staged)
 	encoder.SetEscapeHTML(false)
-	err := memory.ReadLines(input, time.Now().UTC(), func(line memory.Incoming) error {
+	var rules incomingRules
+	err := memory.ReadLines(input, time.Now().UTC(), rules.take, func(line memory.Incoming) error {
 		result.note(line)
 		return encoder.Encode(line)
 	})
@@ -95,7 +101,11 @@ func Import(ctx context.Context, dir project.Store, input io.Reader, who string)
 		if err := w.Maintain(); err != nil {
 			return err
 		}
-		return w.addStaged(staged, known, who, &result)
+		operation := w.begin("import", who)
+		if err := w.addStaged(staged, known, operation, &result); err != nil {
+			return err
+		}
+		return w.addLearned(rules, operation, &result)
 	})
 	return result, err
 }
@@ -135,9 +145,8 @@ func (w *Writer) findKnown(staged *scratch) (known []bool, err error) {
 	return known, err
 }
 
-func (w *Writer) addStaged(staged *scratch, known []bool, who string, result *Imported) error {
+func (w *Writer) addStaged(staged *scratch, known []bool, operation *Operation, result *Imported) error {
 	lines, err := staged.lines()
-	operation := w.begin("import", who)
 	for err == nil && len(known) > 0 {
 		err = w.edit(operation, func(e *edit) error {
 			for ; len(known) > 0 && !e.isFull(); known = known[1:] {

@@ -43,9 +43,9 @@ func (r *Reader) verifyMemories() error {
 			return nil
 		})
 	})
-	if err == nil && (found.All != tally.All || found.Current != tally.Current) {
+	if err == nil && (found.All != tally.All-tally.Removed || found.Current != tally.Current) {
 		return fmt.Errorf("%w: it should hold %d memories, %d of them current, but holds %d and %d",
-			kv.ErrDamaged, tally.All, tally.Current, found.All, found.Current)
+			kv.ErrDamaged, tally.All-tally.Removed, tally.Current, found.All, found.Current)
 	}
 	return err
 }

@@ -26,6 +26,8 @@ func (c call) orders(ctx context.Context) (losses []protect.Loss) {
 			what = uninstalls(order, isHere)
 		case order.Verb == "pause" && isHere:
 			what = pauses
+		case order.Verb == "undo" && isHere:
+			what = "takes back a change to the store, which may be a rule that was learned or confirmed"
 		case isHere || order.Verb == "remove" && order.User:
 			if known == nil {
 				known = append(ruleset.Load(ctx, c.Project, c.Env).Rules(), protect.Rule())
@@ -72,6 +74,9 @@ func uninstalls(order protect.Order, isHere bool) string {
 
 func changesRule(order protect.Order, known []rules.Rule) string {
 	rule := "rule " + strings.ReplaceAll(order.Subject, action.Unknown, "...")
+	if order.Subject == "" {
+		rule = "every rule that waits for review"
+	}
 	if i := slices.IndexFunc(known, func(r rules.Rule) bool { return r.ID == order.Subject }); i >= 0 {
 		rule = named(known[i])
 	}
@@ -80,8 +85,8 @@ func changesRule(order protect.Order, known []rules.Rule) string {
 		return "removes " + rule
 	case "mute":
 		return "switches off " + rule
-	case "confirm":
-		return "confirms " + rule + " in the user's name"
+	case "confirm", "accept", "reject", "edit", "promote":
+		return order.Verb + "s " + rule + " in the user's name"
 	}
 	return "takes back the user's confirm or mute of " + rule + ", and clears its breaches"
 }

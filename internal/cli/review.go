@@ -1,0 +1,155 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"worldmodel/internal/learn"
+	"worldmodel/internal/learned"
+	"worldmodel/internal/rulefile"
+	"worldmodel/internal/rules"
+	"worldmodel/internal/ruleview"
+)
+
+const listedEvidence = 2
+
+func (a *app) review() (learn.Review, error) {
+	found, err := a.project()
+	return learn.Review{Project: found, Env: a.env, Who: byCommand}, err
+}
+
+func newReviewCommand(a *app) *cobra.Command {
+	var all, asJSON bool
+	cmd := &cobra.Command{
+		Use:   "review",
+		Short: "List, accept, edit and reject the rules that wait for you",
+		Long:  "A rule that was mined from transcripts or reviews, or that is in any doubt, does nothing until you accept it.",
+		Example: "  world-model review\n  world-model review accept 4k2m9x1p 7d0q3z8a\n" +
+			"  world-model review edit 4k2m9x1p --paths 'src/**'\n  world-model review reject --all",
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			review, err := a.review()
+			if err != nil {
+				return err
+			}
+			listed, err := review.List(cmd.Context())
+			if err != nil {
+				return err
+			}
+			listed = slices.DeleteFunc(listed, func(r learned.Rule) bool { return !all && r.State != learned.Proposed })
+			if err := a.printLearned(listed, listedEvidence, asJSON); err != nil || asJSON {
+				return err
+			}
+			if slices.ContainsFunc(listed, func(r learned.Rule) bool { return r.State == learned.Proposed }) {
+				fmt.Fprintln(a.stdout, "\nDecide with `review accept ID...`, `review edit ID` or `review reject ID...`; --all takes every rule that waits.")
+			}
+			return nil
+		},
+	}
+	cmd.Flags().BoolVar(&all, "all", false, "list the learned rules that act, and those that have ended, too")
+	addJSONFlag(cmd, &asJSON)
+	reject := func(v learn.Review, ctx context.Context, ids []string) ([]learned.Rule, error) {
+		return v.End(ctx, "reject", "it was rejected", ids)
+	}
+	cmd.AddCommand(
+		newDecisionCommand(a, "accept", "Let rules act", learn.Review.Accept), newReviewEditCommand(a),
+		newDecisionCommand(a, "reject", "End rules, so that the same evidence does not bring them back", reject),
+	)
+	return cmd
+}
+
+func newDecisionCommand(a *app, name, short string, decide func(learn.Review, context.Context, []string) ([]learned.Rule, error)) *cobra.Command {
+	var all, asJSON bool
+	cmd := &cobra.Command{
+		Use:   name + " ID...",
+		Short: short,
+		RunE: func(cmd *cobra.Command, ids []string) error {
+			if all == (len(ids) > 0) {
+				return fmt.Errorf("%s takes the ids that `world-model review` lists, or else --all", name)
+			}
+			review, err := a.review()
+			if err != nil {
+				return err
+			}
+			changed, err := decide(review, cmd.Context(), ids)
+			if err != nil {
+				return err
+			}
+			return a.printLearned(changed, 0, asJSON)
+		},
+	}
+	cmd.Flags().BoolVar(&all, "all", false, "every rule that waits")
+	addJSONFlag(cmd, &asJSON)
+	return cmd
+}
+
+func newReviewEditCommand(a *app) *cobra.Command {
+	var given rules.Rule
+	var asJSON bool
+	cmd := &cobra.Command{
+		Use:     "edit ID",
+		Short:   "Change a learned rule",
+		Long:    "Change a learned rule, whether it waits or acts. Each flag replaces that key, and '' removes it.",
+		Example: "  world-model review edit 4k2m9x1p --message \"Use pnpm.\" --paths web/ --except ''",
+		Args:    needs("the id of one learned rule", true),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			isGiven := func(key string) bool { return cmd.Flags().Changed(strings.ReplaceAll(key, "_", "-")) }
+			if n := cmd.Flags().NFlag(); n == 0 || n == 1 && (asJSON || isGiven("project_dir")) {
+				return errors.New("say what to change; `world-model review edit --help` lists the flags")
+			}
+			review, err := a.review()
+			if err != nil {
+				return err
+			}
+			changed, err := review.Edit(cmd.Context(), args[0], func(r rules.Rule) rules.Rule { return rulefile.WithKeys(r, given, isGiven) })
+			if err != nil {
+				return err
+			}
+			return a.printLearned(changed, 0, asJSON)
+		},
+	}
+	bindKeyFlags(cmd, &given)
+	addJSONFlag(cmd, &asJSON)
+	return cmd
+}
+
+// learnedJSON is a learned rule with what follows from its keys.
+type learnedJSON struct {
+	ID   string `json:"id"`
+	Type string `json:"type"`
+	learned.Rule
+}
+
+func (a *app) printLearned(all []learned.Rule, evidence int, asJSON bool) error {
+	listed, paragraphs := []learnedJSON{}, []string{}
+	for _, r := range all {
+		listed, paragraphs = append(listed, learnedJSON{r.Rule.ID, r.Type(), r}), append(paragraphs, ruleview.Learned(r, evidence))
+	}
+	if asJSON {
+		return a.printEscapedJSON(struct {
+			Rules []learnedJSON `json:"rules"`
+		}{listed})
+	}
+	if len(all) == 0 {
+		paragraphs = []string{"Nothing waits for review. `world-model mine` looks for corrections in your past conversations.\n"}
+	}
+	_, err := fmt.Fprint(a.stdout, strings.Join(paragraphs, "\n"))
+	return err
+}
+
+func (a *app) printEvidence(ctx context.Context, id string) error {
+	review, err := a.review()
+	if err != nil {
+		return err
+	}
+	all, err := review.List(ctx)
+	if i := slices.IndexFunc(all, func(r learned.Rule) bool { return r.Rule.ID == id }); i >= 0 {
+		fmt.Fprintf(a.stdout, "\nEvidence:\n  %s\n", strings.Join(ruleview.Evidence(all[i].Evidence), "\n  "))
+	}
+	return err
+}
