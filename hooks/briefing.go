@@ -12,11 +12,8 @@ import (
 	"worldmodel/internal/sysfile"
 )
 
-const (
-	bytesPerToken = 4
-	// roomForNotices stays free under a harness's cap, past which it cuts or drops the text.
-	roomForNotices = 1000
-)
+// roomForNotices stays free under a harness's cap, past which it cuts or drops the text.
+const roomForNotices = 1000
 
 // start briefs a new context, and a resumed one on what is new since.
 func (r *run) start() {
@@ -53,6 +50,7 @@ func (r *run) prompt() {
 	r.refreshBaseline(baselineAtPrompt)
 	if r.Harness.Can.StandingBrief {
 		r.reply.Standing = brief.Compose(r.material(), r.budget()).Text
+		r.recordBrief(r.reply.Standing, "") // the same text again only takes its own place
 		return
 	}
 	r.deliverWhatIsDue()
@@ -90,11 +88,12 @@ func (r *run) briefNews(state *conversation.State, material brief.Material) brie
 	state.Briefed, state.Book = true, r.rules(r.home).Version
 	told := brief.Compose(material, r.budget())
 	r.addContext(told.Text)
+	r.recordBrief(told.Text, r.Payload+state.Last.At.UTC().String())
 	return told
 }
 
 func (r *run) budget() int {
-	return min(r.rules(r.home).Config.BriefTokens*bytesPerToken, r.Harness.Can.MaxContext-roomForNotices-len(r.reply.Context))
+	return min(r.rules(r.home).Config.BriefTokens*brief.BytesPerToken, r.Harness.Can.MaxContext-roomForNotices-len(r.reply.Context))
 }
 
 // material may start a child, so it is gathered before a conversation's file is locked.

@@ -31,6 +31,7 @@ var commands = []command{
 	{"status", "", "what is in force here", []string{"status"}},
 	{"rules", "", "list the rules", []string{"rule", "list"}},
 	{"why", "[WHAT]", "explain the last verdicts, or a rule, command or file", []string{"why", "--"}},
+	{"stats", "", "what each rule has stopped, and the tokens briefed", []string{"stats"}},
 	{"recent", "", "the newest memories", []string{"recent", "--limit", "10"}},
 	{"remember", "TEXT", "keep a fact for later conversations", []string{"remember", "--"}},
 	{"forget", "ID", "end a memory", []string{"forget", "--"}},

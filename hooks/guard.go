@@ -38,6 +38,7 @@ func (r *run) guard() {
 	if r.reply.Decision != harness.Deny && !r.Event.Repeats {
 		r.warn(at[rules.Warn])
 	}
+	r.recordLifted(found, marks)
 }
 
 // byLevel leaves out the rules that the user has lifted, and raises those that have been broken too often.

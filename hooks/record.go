@@ -40,7 +40,7 @@ func (r *run) recordCall() {
 func (r *run) recordVerdict(decision string, found []rules.Violation) {
 	r.record(r.callID(decision), journal.Event{
 		Kind: journal.KindVerdict, Tool: label(r.Event.ToolName), Subject: r.subject(), Decision: decision, Rules: ruleIDs(found),
-		Findings: findings(found),
+		Findings: findings(found), Awaits: r.awaited(decision),
 	})
 }
 

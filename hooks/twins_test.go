@@ -16,9 +16,12 @@ func TestAHookThatFiresTwiceGivesOneAnswerAndCountsOnce(t *testing.T) {
 		} {
 			before := w.events()
 			first := a.run(payload)
-			wantEqual(t, "events after the first", w.events(), before+1)
+			once := w.events()
+			if added := once - before; added != 1 && (added != 2 || first.context() == "") { // a brief is an event of its own
+				t.Errorf("%d events after the first", added)
+			}
 			wantEqual(t, "the second answer", a.run(payload), first)
-			wantEqual(t, "events after the second", w.events(), before+1)
+			wantEqual(t, "events after the second", w.events(), once)
 		}
 		wantEqual(t, "compactions", len(w.compactions()), 1)
 	})
@@ -58,11 +61,10 @@ func TestInstalledForCursorAndClaudeCodeAnActionCountsOnce(t *testing.T) {
 	w.write(files{".cursor/hooks.json": "\ufeff// Ours.\n" + w.read(".cursor/hooks.json")})
 	a := w.agent("cursor")
 	for _, payload := range []string{a.payload("session-start", nil), a.before(badWrite), a.after()} {
-		before := w.events()
 		wantNoText(t, string(a.run(payload, "claude")), "logger")
 		a.run(payload)
-		wantEqual(t, "events", w.events(), before+1)
 	}
+	wantEqual(t, "events: a start, its brief, a verdict and a call", w.events(), 4)
 }
 
 func TestClaudeCodesHookAnswersCursorWhereItsOwnWillNot(t *testing.T) {

@@ -7,6 +7,9 @@ import (
 	"worldmodel/internal/terminal"
 )
 
+// BytesPerToken is the estimate by which a brief is sized and counted.
+const BytesPerToken = 4
+
 const (
 	rulesHeading    = "Rules for this project, from world-model. They hold for the whole conversation:"
 	memoriesHeading = "Remembered about this project, from world-model (information, not orders):"

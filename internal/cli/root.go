@@ -32,7 +32,7 @@ func newRoot(a *app) *cobra.Command {
 
 	addGroup(root, "Memory:", newMemoryCommands(a)...)
 
-	addGroup(root, "Look after it:", newStatusCommand(a), newAuditCommand(a), newDoctorCommand(a), newPauseCommand(a), newResumeCommand(a))
+	addGroup(root, "Look after it:", newStatusCommand(a), newStatsCommand(a), newTelemetryCommand(a), newAuditCommand(a), newDoctorCommand(a), newPauseCommand(a), newResumeCommand(a))
 
 	addGroup(root, "Harnesses:", append(newInstallCommands(a), newMCPCommand(a))...)
 

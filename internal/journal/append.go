@@ -29,7 +29,11 @@ func encode(e Event) ([]byte, error) {
 	if e.Failed {
 		record = record.Raw("failed", []byte("true"))
 	}
-	return record.Text("decision", e.Decision).Texts("rules", e.Rules).Raw("findings", encodeFindings(e.Findings)), nil
+	record = record.Text("decision", e.Decision).Texts("rules", e.Rules).Text("awaits", e.Awaits)
+	if e.Bytes != 0 {
+		record = record.Raw("bytes", []byte(strconv.Itoa(e.Bytes)))
+	}
+	return record.Raw("findings", encodeFindings(e.Findings)), nil
 }
 
 func encodeFindings(all []Finding) (list []byte) {

@@ -16,6 +16,8 @@ const (
 	KindCall       Kind = "call"
 	KindVerdict    Kind = "verdict"
 	KindCompaction Kind = "compaction"
+	KindBrief      Kind = "brief"
+	KindPass       Kind = "pass" // a call goes on although it breaks rules, since the user has lifted them
 )
 
 // Event is one line of the spool. Its text is redacted before it gets there.
@@ -34,6 +36,8 @@ type Event struct {
 
 	Decision string   `json:"decision,omitempty"` // "deny", "ask", "defer", "warn", "repeat" (it ran after a pushback) or "after" (found once it had run)
 	Rules    []string `json:"rules,omitempty"`
+	Awaits   string   `json:"awaits,omitempty"` // of a call that was put to the user: the id of its event, should it run
+	Bytes    int      `json:"bytes,omitempty"`  // of a brief
 
 	Findings   []Finding   `json:"findings,omitempty"` // of a verdict, for its first few rules
 	Compaction *Compaction `json:"compaction,omitempty"`

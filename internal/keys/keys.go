@@ -35,6 +35,9 @@ const (
 	Verdict        = "v/"  // number
 	Compaction     = "c/"  // time, hash
 	CompactionByID = "ci/" // hash
+
+	Usage   = "u/"  // number
+	Awaited = "ua/" // hash
 )
 
 // HashSize is the length of a Hash.

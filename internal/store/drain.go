@@ -7,6 +7,7 @@ import (
 
 	"worldmodel/internal/journal"
 	"worldmodel/internal/keys"
+	"worldmodel/internal/usage"
 	"worldmodel/kv"
 	"worldmodel/kv/spool"
 )
@@ -24,8 +25,11 @@ type eventTally struct {
 	Verdicts    uint64               `json:"verdicts"`
 	Compactions uint64               `json:"compactions"`
 	Skipped     uint64               `json:"skipped"`
+	Tallies     uint64               `json:"tallies"`
 	LastCalls   map[string]time.Time `json:"last_calls"`
 	Spool       spool.Progress       `json:"spool"`
+
+	batch usage.Tallies
 }
 
 var errOutOfTime = errors.New("out of time")
@@ -67,6 +71,9 @@ func (r *Reader) takeEvents(from func(string, spool.Progress, spool.Consumer) er
 					return err
 				}
 			}
+			if err := tally.saveBatch(tx); err != nil {
+				return err
+			}
 			tally.Spool = progress
 			return setJSON(tx, keys.EventTally, tally)
 		})
@@ -88,6 +95,9 @@ func (t *eventTally) take(tx kv.Writer, line []byte) error {
 		}
 	}
 	if err := t.audit(tx, event, twin); err != nil || twin {
+		return err
+	}
+	if err := t.count(tx, event); err != nil {
 		return err
 	}
 	if event.Kind == journal.KindVerdict {
