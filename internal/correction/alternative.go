@@ -1,0 +1,151 @@
+package correction
+
+import (
+	"slices"
+	"strings"
+
+	"worldmodel/internal/grammar"
+	"worldmodel/internal/rules"
+	"worldmodel/internal/source"
+)
+
+// named returns the thing that the words ask for, and those that follow it.
+func (r *reader) named(m remark) (*thing, words) {
+	ws := m.good.without(article)
+	if len(ws) == 0 || ws[0].is(structural) {
+		return nil, nil
+	}
+	first := r.ground(with("use", ws))[1].thing
+	isCalledFor := m.marker.is(use | run | practice | contrast | arrow | from)
+	switch known := grammar.Know(ws[0].key); {
+	case first != nil && first.kind == aCommand || known.Program && (isCalledFor || !known.English):
+		name := ws.upTo(structural)
+		if at := slices.IndexFunc(name, func(w word) bool { return source.Listed(projectWords, w.key) }); at > 0 {
+			name = name[:at]
+		}
+		return &thing{text: strings.ToLower(name[0].text) + strings.TrimPrefix(plainly(name), name[0].text), kind: aCommand, known: true}, ws[len(name):]
+	case first != nil && first.kind != aPath && first.deed == nil:
+		return first, ws[1:]
+	case first != nil && isCalledFor, isCalledFor && len(ws.upTo(structural)) == 1, len(rivalsOf(ws[0].key)) > 0:
+		return &thing{text: ws[0].text}, ws[1:]
+	}
+	return nil, nil
+}
+
+const projectWords = "repo project codebase monorepo workspace workspaces shop house app"
+
+// alternative returns what the user wants in place of what a lesson forbids, or nil.
+func (r *reader) alternative(l lesson) *thing {
+	for _, m := range append([]remark{l.remark}, r.following(l.remark)...) {
+		if t, _ := r.named(m); t != nil && (m.clause == l.clause || len(m.bad) == 0) &&
+			!slices.ContainsFunc(l.things, func(bad *thing) bool { return strings.EqualFold(bad.text, t.text) }) {
+			return t
+		}
+	}
+	return nil
+}
+
+// following returns the remarks after this one up to the next ban, and then the one before it.
+func (r *reader) following(m remark) (found []remark) {
+	at := slices.IndexFunc(r.remarks, func(other remark) bool { return other.clause == m.clause })
+	for _, next := range r.remarks[at+1 : min(len(r.remarks), at+4)] {
+		if len(next.bad) > 0 && !next.marker.is(retired) {
+			break
+		}
+		if next.tone&now == 0 || !next.marker.is(verb) { // "now run X" is the next task
+			found = append(found, next)
+		}
+	}
+	return append(found, r.remarks[max(at-1, 0):at]...)
+}
+
+// stops reports whether a rule would stop what the user asks for.
+func (r *reader) stops(rule rules.Rule, good *thing, done breach) bool {
+	if good.kind == aCommand {
+		return len(rule.ForbidCommand) > 0 && r.stopsCommand(rule, good.text)
+	}
+	return done.deed != nil && len(rule.Forbid) > 0 && r.stopsCode(rules.NewSet([]rules.Rule{rule}), done.path, good.text)
+}
+
+// rivalsOf returns the other things that do a thing's job.
+func rivalsOf(text string) (found []string) {
+	text = strings.ToLower(text)
+	isIt := func(name string) bool {
+		rest, ok := strings.CutPrefix(text, strings.ToLower(name))
+		return ok && (rest == "" || strings.ContainsAny(rest[:1], " .(:"))
+	}
+	for _, family := range loadVocabulary().rivals {
+		if slices.ContainsFunc(family, isIt) {
+			found = append(found, slices.DeleteFunc(slices.Clone(family), isIt)...)
+		}
+	}
+	return found
+}
+
+func areRivals(good, bad string) bool {
+	return slices.ContainsFunc(rivalsOf(good), func(name string) bool { return strings.EqualFold(name, strings.TrimSuffix(bad, "()")) })
+}
+
+// readPractices reads "we use pnpm" as a ban on the rival that the agent has just used.
+func (r *reader) readPractices() {
+	for _, m := range r.remarks[:min(len(r.remarks), maxRemarks)] {
+		if len(r.Drafts) > 0 {
+			return
+		}
+		good, rest := r.named(m)
+		if good == nil || len(m.bad) > 0 || m.depends || r.isOneOff(m) || m.afterTask && !m.marker.is(practice) {
+			continue
+		}
+		if m.marker.is(label) && source.Listed(projectWords, rest.at(0).key) {
+			m.tone, rest = m.tone|lasting|we, rest[1:]
+		}
+		if m.has(only) && !m.marker.is(verb) {
+			m.tone |= lasting
+		}
+		isMeant := r.Rejected || m.tone&(lasting|instead) != 0 || r.tone&(vexed|forever|objection) != 0
+		if len(rest) > 0 && !rest[0].is(preposition) || !isMeant || r.tone&never != 0 && m.tone&lasting == 0 && r.tone&vexed == 0 {
+			continue
+		}
+		r.refuseRival(m, good, rest)
+	}
+}
+
+func (r *reader) refuseRival(m remark, good *thing, rest words) {
+	if rest.String() == "for that" || rest.String() == "for everything" {
+		rest = nil
+	}
+	for _, name := range append(rivalsOf(good.text), r.namesakes(good)...) {
+		m.bad = with("use", append(words{{text: name, key: strings.ToLower(name)}}, rest...))
+		m.marker.class |= contrast
+		if object := r.ground(m.bad); object[1].thing != nil && object[1].thing.deed != nil {
+			if r.learnIfAny(r.forbid(m, object)); len(r.Drafts) > 0 {
+				return
+			}
+		}
+	}
+	if m.tone&lasting != 0 && len(rest) == 0 && r.tone&symptom == 0 && good.kind == aCommand {
+		l := lesson{remark: m, sentence: "Only use `" + good.text + "`."}
+		l.rules = r.rulesOf(l.sentence)
+		r.draft(l, nil)
+	}
+}
+
+func (r *reader) learnIfAny(l lesson) {
+	if len(l.rules) > 0 {
+		r.learn(l)
+	}
+}
+
+// namesakes finds jest.fn in what the agent wrote, when the user asks for vi.fn.
+func (r *reader) namesakes(good *thing) (found []string) {
+	name := strings.TrimSuffix(good.text, "()")
+	dot := strings.LastIndexByte(name, '.')
+	for _, d := range r.deeds {
+		if at := strings.Index(d.added, name[max(dot, 0):]+"("); dot > 0 && at > 0 {
+			if other := d.added[source.WordStart(d.added, at):at]; other != name[:dot] && grammar.Know(other).Package {
+				found = append(found, other+name[dot:])
+			}
+		}
+	}
+	return found
+}

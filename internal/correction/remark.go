@@ -1,0 +1,170 @@
+package correction
+
+import (
+	"slices"
+)
+
+// remark is what a clause says, in one of a few shapes.
+type remark struct {
+	*clause
+	bad     words // what is forbidden: a verb, its object and where
+	good    words // what to use
+	allowed words
+	marker  word
+}
+
+// parse finds a clause's shape. Most have none.
+func parse(c *clause) remark {
+	ws := c.words
+	for ws.at(0).is(remember) {
+		ws = ws[1:]
+	}
+	r := remark{clause: c}
+	if !c.meant || len(ws) == 0 || ws[0].is(idiom) {
+		return r
+	}
+	at := ws.index(frames&^remember | contrast | arrow | alone)
+	if at < 0 {
+		r.readOrder(ws)
+		return r
+	}
+	lead, rest := ws[:at], ws[at+1:]
+	switch r.marker = ws[at]; {
+	case r.marker.is(foreign):
+		r.bad = ws
+	case r.marker.is(banWord):
+		r.readBan(lead, rest)
+	case r.marker.is(banned | retired | permitted | alone):
+		r.readVerdict(lead, rest)
+	case r.marker.is(permit):
+		if len(lead) == 0 {
+			r.allowed = rest
+		}
+	case r.marker.is(practice | prefer | from):
+		r.readPractice(lead, rest)
+	case r.marker.is(arrow):
+		r.bad, r.good = with("use", lead), rest
+	default:
+		r.readContrast(lead, rest)
+	}
+	return r
+}
+
+func with(verb string, object words) words { return slices.Concat(words{phrase(verb)}, object) }
+
+// readOrder reads "use X", "it's X", "this is an X repo" and a bare "X".
+func (r *remark) readOrder(ws words) {
+	first := ws[0]
+	switch {
+	case first.is(use | run | label):
+		r.marker, r.good = first, ws[1:]
+	case first.is(starter) && len(first.key) > 2 && len(ws) <= 4:
+		r.good = ws[1:]
+	case len(ws) <= 3:
+		r.good = ws.without(only)
+	}
+	if first.is(verb) && r.sentence&once != 0 || first.class == 0 && r.tone&once != 0 {
+		r.allowed = ws
+	}
+}
+
+func (r *remark) readBan(lead, rest words) {
+	if end := rest.index(contrast); end > 0 && rest[end].key != "not" { // "never use X instead of Y"
+		rest, r.good = rest[:end], rest[end+1:]
+	}
+	for rest.at(0).key == "be" || rest.at(0).key == "go" && rest.at(1).is(verb) {
+		rest = rest[1:]
+	}
+	switch {
+	case r.marker.is(edit):
+		rest = with("edit", rest)
+	case r.marker.is(use):
+		rest = with("use", rest)
+	case r.marker.is(no) && r.tone&symptom != 0:
+		return
+	case len(rest) == 0 && r.marker.is(lasting) && r.tone&vexed != 0: // "never again"
+		rest = words{phrase("do"), phrase("that")}
+	}
+	switch lead = lead.without(subject | pause); {
+	case len(lead) == 0:
+		r.bad = rest
+	case lead[0].is(preposition):
+		r.bad = slices.Concat(rest, lead)
+	case r.marker.is(modal) && len(rest) == 1 && !rest[0].is(verb): // "X should never be edited"
+		r.bad = slices.Concat(words{{text: rest[0].text, key: rest[0].key}}, lead.without(article))
+	case r.marker.is(modal) && !lead.has(pronoun|starter):
+		r.bad = slices.Concat(rest, words{phrase("in")}, lead.without(article))
+	}
+}
+
+// readVerdict reads "X is banned", "X is fine" and "leave X alone".
+func (r *remark) readVerdict(lead, rest words) {
+	switch last := lead.at(len(lead) - 1); {
+	case r.marker.is(permitted):
+		r.allowed = slices.Concat(lead, rest)
+	case r.marker.is(alone):
+		if lead.at(0).base == "leave" {
+			r.bad = with("edit", lead[1:])
+		}
+	case len(lead) > 0 && r.marker.is(retired) && (last.is(copula) || lead.at(len(lead)-2).is(copula)):
+		r.bad = lead.upTo(copula)
+	case len(lead) > 0 && r.marker.is(banned):
+		r.bad = slices.Concat(lead.upTo(copula), rest)
+	}
+}
+
+// readPractice reads "we use X", "we prefer X over Y" and "we switched from Y to X".
+func (r *remark) readPractice(lead, rest words) {
+	if lead = lead.without(article | pronoun | pause); len(lead) > 0 && !lead[0].is(preposition) {
+		return
+	}
+	at := slices.IndexFunc(rest, func(w word) bool {
+		return w.is(contrast) || r.marker.is(prefer) && (w.key == "over" || w.key == "to") || r.marker.is(from) && (w.key == "to" || w.key == "with")
+	})
+	switch {
+	case at < 0:
+		if r.marker.is(practice) {
+			r.good = slices.Concat(rest, lead)
+		}
+	case r.marker.is(from):
+		r.bad, r.good = with("use", slices.Concat(rest[:at], lead)), rest[at+1:]
+	default:
+		r.contrast(phrase("use"), slices.Concat(rest[:at], lead), rest[at+1:])
+	}
+}
+
+// readContrast reads "use X, not Y", "it's X not Y", "X not Y" and "instead of Y, use X".
+func (r *remark) readContrast(lead, rest words) {
+	if at := rest.index(verb); len(lead) == 0 && at > 0 {
+		lead, rest = rest[at:], rest[:at]
+	}
+	lead = lead.without(pause | subject | only)
+	var place words
+	if at := lead.index(verb); lead.at(0).is(preposition) && at > 0 {
+		place, lead = lead[:at], lead[at:]
+	}
+	if lead.at(0).key == "should" || lead.at(0).key == "must" {
+		lead = lead[1:].without(copula)
+	}
+	switch first := lead.at(0); {
+	case first.is(use | run | edit):
+		r.contrast(first, slices.Concat(lead[1:], place), rest)
+	case first.is(starter|label) && len(first.key) > 2:
+		r.contrast(phrase("use"), lead[1:], rest)
+	case len(lead) <= 4 && !lead.has(copula|starter|pronoun):
+		r.contrast(phrase("use"), lead, rest)
+	}
+}
+
+// contrast gives the wrong thing the place that was named with the right one.
+func (r *remark) contrast(deed word, good, bad words) {
+	good, bad = good.without(pause), bad.without(pause)
+	if len(good) == 0 || len(bad) == 0 {
+		return
+	}
+	if bad[0].is(verb) && len(bad) > 1 && bad[0].key != bad[0].base {
+		deed, bad = bad[0], bad[1:]
+	}
+	r.good = good.upTo(preposition | condition)
+	r.bad, r.marker.class = slices.Concat(words{deed}, bad, good[len(r.good):]), r.marker.class|contrast
+}

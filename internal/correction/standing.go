@@ -1,0 +1,95 @@
+package correction
+
+import (
+	"slices"
+	"strings"
+
+	"worldmodel/internal/learn"
+	"worldmodel/internal/learned"
+	"worldmodel/internal/rules"
+)
+
+// maxStanding is the most bytes of a sentence that is kept in the user's own words.
+const maxStanding = 300
+
+// readOrders reads "always run make lint before committing".
+func (r *reader) readOrders() {
+	for _, m := range r.remarks {
+		isOrder := slices.ContainsFunc(m.words, func(w word) bool { return w.key == "before" || w.key == "without" })
+		if !isOrder || !r.isStanding(m) || !m.at(0).is(run|never) {
+			continue
+		}
+		ws := slices.Clone(m.words)
+		if at := ws.index(run); at >= 0 {
+			ws = slices.Concat(ws[:at], r.ground(ws[at:].upTo(condition)), ws[at+len(ws[at:].upTo(condition)):])
+		}
+		l := lesson{remark: m, sentence: asSentence(ws.String())}
+		l.rules = slices.DeleteFunc(r.rulesOf(l.sentence), func(rule rules.Rule) bool { return len(rule.Before) == 0 })
+		r.draft(l, nil)
+	}
+}
+
+// isStanding reports whether a clause is an instruction for later conversations too.
+func (r *reader) isStanding(m remark) bool {
+	if !m.meant || r.isOneOff(m) || m.sentence&oneoff != 0 || slices.Contains(r.taught, m.quote) || len(m.quote) > maxStanding {
+		return false
+	}
+	first := strings.ToLower(firstWord(strings.TrimPrefix(strings.ToLower(m.said), "please ")))
+	return m.sentence&forever != 0 || !m.afterTask && (first == "always" || m.at(0).is(never) && m.at(0).is(lasting) && !m.at(0).is(we|stop))
+}
+
+// readAdvice keeps a standing instruction that nothing can match, and notes a lasting correction that was not understood.
+func (r *reader) readAdvice() {
+	hasRules := len(r.Drafts) > 0
+	for _, m := range r.remarks {
+		deed := m.words
+		for deed.at(0).is(never | remember | subject) {
+			deed = deed[1:]
+		}
+		isConduct := deed.at(0).is(conduct) || deed.at(0).is(verb) && m.sentence&forever != 0
+		switch {
+		case hasRules || len(r.Permits) > 0 && len(m.allowed) > 0:
+		case r.isStanding(m) && isConduct && len(deed) > 1 && !deed.has(pronoun) && m.tone&here == 0:
+			rule := rules.Rule{Origin: rules.Correction, Message: asSentence(m.quote)}
+			r.add(learn.Draft{Rule: rule, Evidence: learned.Evidence{Quote: m.quote}})
+			r.taught, r.Unread = append(r.taught, m.quote), r.Unread || len(m.bad) > 0
+		case m.meant && !r.isOneOff(m) && !slices.Contains(r.taught, m.quote):
+			r.Unread = r.Unread || len(m.bad)+len(m.good) > 0 && m.tone&lasting != 0 || m.tone&forever != 0
+		}
+	}
+}
+
+// readFacts keeps what follows "remember that".
+func (r *reader) readFacts() {
+	for _, m := range r.remarks {
+		marker := m.at(0)
+		if !marker.is(remember) || !m.meant || m.sentence&oneoff != 0 || slices.Contains(r.taught, m.quote) || len(r.Facts) == maxDrafts {
+			continue
+		}
+		_, rest, _ := strings.Cut(m.quote, marker.text)
+		isSetOff := marker.key != "remember" || strings.IndexAny(rest, ":,") == 0
+		rest = strings.TrimLeft(rest, " :,，：-")
+		stated := core(splitSentences(rest + ".x")[0].words)
+		switch {
+		case len(stated) < 3 && !isUnspaced(rest), stated.at(0).is(never | no | pronoun | question), m.sentence&lasting != 0 && stated.at(0).is(conduct):
+		case (!isSetOff || marker.key == "remember that") && !isStatement(stated):
+		default:
+			r.Facts, r.taught = append(r.Facts, asSentence(rest)), append(r.taught, m.quote)
+		}
+	}
+}
+
+// isStatement tells "remember that the port is 80" from "remember that bug we had".
+func isStatement(ws words) bool {
+	for i, w := range ws {
+		switch {
+		case w.is(subject|starter|we) && i == 0, w.is(copula | never | practice):
+			return true
+		case w.is(subject | starter):
+			return false
+		case i > 0 && (strings.HasSuffix(w.key, "s") || w.is(verb) || slices.Contains([]string{"have", "must", "can", "need", "live", "go"}, w.key)):
+			return i+1 < len(ws)
+		}
+	}
+	return false
+}
