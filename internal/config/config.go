@@ -19,6 +19,8 @@ type Config struct {
 	BriefTokens   int    `json:"brief_tokens"`   // the most that a brief may cost
 	EscalateAfter int    `json:"escalate_after"` // the breaches after which a rule that warns asks instead; 0 for never
 	HeadlessAsk   string `json:"headless_ask"`   // what a rule at the level ask does when nobody can be asked
+
+	Models []Model `json:"model"` // in the order in which they are tried; a hook's copy has none
 }
 
 // Default returns the settings of a user who has chosen none.

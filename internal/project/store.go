@@ -52,6 +52,15 @@ func (s Store) Learned() string { return s.join("learned.snapshot") }
 // Pending is the folder of what was learned while the database could not be written. It exists only then.
 func (s Store) Pending() string { return s.join("pending") }
 
+// Model is the folder of what waits for the optional model, and of what came of it. It exists only once one is set.
+func (s Store) Model() string { return s.join("model") }
+
+// ModelQueue is the folder with a file for each text that the model has yet to read.
+func (s Store) ModelQueue() string { return filepath.Join(s.Model(), "queue") }
+
+// ModelNews is the folder with a file for each line that the user has yet to be told.
+func (s Store) ModelNews() string { return filepath.Join(s.Model(), "news") }
+
 // Breaches is the file in which hooks count the calls that broke a rule which only warns.
 func (s Store) Breaches() string { return s.join("breaches") }
 

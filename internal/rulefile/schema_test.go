@@ -7,6 +7,7 @@ import (
 	"reflect"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -41,6 +42,9 @@ func sameKeys[T any](w *world, published *jsonschema.Schema, known []string) {
 	}
 	for name, field := range inferred.Properties {
 		got := published.Properties[name]
+		if field.Items != nil && field.Items.Type == "object" { // tables, whose keys are compared apart
+			continue
+		}
 		if got.Type != field.Type || slices.Contains(field.Types, "array") != (got.Ref == "#/$defs/strings") || got.Description == "" {
 			w.Errorf("%s has another type in the schema, or no description", name)
 		}
@@ -63,12 +67,18 @@ func TestTheConfigSchemaFollowsTheGoType(t *testing.T) {
 	w := newWorld(t)
 	schema, _ := w.schema("config")
 	sameKeys[config.Config](w, schema, settingNames)
+	model := schema.Properties["model"].Items
+	sameKeys[config.Model](w, model, modelKeys)
+	if timeout := model.Properties["timeout"]; string(timeout.Default) != strconv.Itoa(config.DefaultTimeout) || *timeout.Maximum != config.MaxTimeout ||
+		!reflect.DeepEqual(model.Properties["api"].Enum, []any{config.Anthropic, config.OpenAI}) {
+		t.Error("a default, a bound or a choice of a model differs in the schema")
+	}
 	tokens, ask := schema.Properties["brief_tokens"], schema.Properties["headless_ask"]
 	var defaults config.Config
 	w.must(json.Unmarshal(tokens.Default, &defaults.BriefTokens))
 	w.must(json.Unmarshal(schema.Properties["escalate_after"].Default, &defaults.EscalateAfter))
 	w.must(json.Unmarshal(ask.Default, &defaults.HeadlessAsk))
-	if defaults != config.Default() || *tokens.Minimum != config.MinBriefTokens || *tokens.Maximum != config.MaxBriefTokens ||
+	if !reflect.DeepEqual(defaults, config.Default()) || *tokens.Minimum != config.MinBriefTokens || *tokens.Maximum != config.MaxBriefTokens ||
 		!reflect.DeepEqual(ask.Enum, []any{config.Deny, config.Defer}) {
 		t.Error("a default, a bound or a choice differs in the schema")
 	}

@@ -2,6 +2,7 @@ package rulefile
 
 import (
 	"fmt"
+	"reflect"
 	"strings"
 	"testing"
 
@@ -13,7 +14,7 @@ func TestSettingsAreReadHoweverTheyAreSaved(t *testing.T) {
 	for name, text := range savedForms("# Café\nBrief-Tokens = 1_500\nheadless_ask = 'Defer'\n") {
 		w := newWorld(t)
 		w.write(project.Env(w.env).UserConfigFile(), text)
-		if got, problems := LoadConfig(w.env); got != (config.Config{BriefTokens: 1500, EscalateAfter: 5, HeadlessAsk: config.Defer}) || len(problems) > 0 {
+		if got, problems := LoadConfig(w.env); !reflect.DeepEqual(got, config.Config{BriefTokens: 1500, EscalateAfter: 5, HeadlessAsk: config.Defer}) || len(problems) > 0 {
 			t.Errorf("%s: got %+v, %q", name, got, problems)
 		}
 	}
@@ -21,7 +22,7 @@ func TestSettingsAreReadHoweverTheyAreSaved(t *testing.T) {
 
 func TestWithoutAFileOrAHomeSettingsAreTheDefaults(t *testing.T) {
 	for _, env := range []project.Env{newWorld(t).env, func(string) string { return "" }} {
-		if got, problems := LoadConfig(env); got != config.Default() || len(problems) > 0 {
+		if got, problems := LoadConfig(env); !reflect.DeepEqual(got, config.Default()) || len(problems) > 0 {
 			t.Errorf("got %+v, %q", got, problems)
 		}
 	}
@@ -42,7 +43,7 @@ func TestABadSettingKeepsItsDefaultAndSparesTheOthers(t *testing.T) {
 		w.write(project.Env(w.env).UserConfigFile(), "headless_ask = 'defer'\n"+line)
 		got, problems := LoadConfig(w.env)
 		said := fmt.Sprint(problems)
-		if got != (config.Config{BriefTokens: 2000, EscalateAfter: 5, HeadlessAsk: config.Defer}) || !strings.Contains(said, want) ||
+		if !reflect.DeepEqual(got, config.Config{BriefTokens: 2000, EscalateAfter: 5, HeadlessAsk: config.Defer}) || !strings.Contains(said, want) ||
 			!strings.HasPrefix(said, "[~/.config/world-model/config.toml:2: ") {
 			t.Errorf("%s: got %+v, %s", line, got, said)
 		}
