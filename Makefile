@@ -2,6 +2,11 @@ PREFIX ?= $(HOME)/.local
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
 GO_BUILD = go build -trimpath -ldflags '-s -w -X worldmodel/internal/version.Version=$(VERSION)'
 
+# world-model-llm is a module of its own, so that ./... never compiles the makers' SDKs. It only waits for a network,
+# so they are left unoptimised, which halves the time and memory that they take to compile.
+LLM = cmd/world-model-llm
+IN_LLM = cd $(LLM) && CGO_ENABLED=0 GOFLAGS="$$GOFLAGS -trimpath '-gcflags=github.com/...=-N -l -dwarf=false'"
+
 # Tools that the checks fetch are kept here, for every clone.
 TOOLS ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/world-model-dev
 HARNESSES ?= $(TOOLS)/harnesses
@@ -11,10 +16,11 @@ LINT_VERSION = 2.15.0
 
 build:
 	CGO_ENABLED=0 $(GO_BUILD) -o bin/ ./cmd/...
+	$(IN_LLM) go build -ldflags '-s -w' -o "$(CURDIR)/bin/" .
 
 install: build
 	install -d "$(DESTDIR)$(PREFIX)/bin"
-	install -m 755 bin/world-model bin/world-model-hook "$(DESTDIR)$(PREFIX)/bin"
+	install -m 755 bin/world-model bin/world-model-hook bin/world-model-llm "$(DESTDIR)$(PREFIX)/bin"
 
 test:
 	go test ./...
@@ -26,6 +32,7 @@ lint: installers/pi/node_modules
 	golangci-lint version 2>/dev/null | grep -qF ' $(LINT_VERSION) ' || \
 		go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$(LINT_VERSION)
 	@PATH="$(TOOLS)/bin:$$PATH" golangci-lint run
+	@export PATH="$(TOOLS)/bin:$$PATH"; $(IN_LLM) golangci-lint run
 
 installers/pi/node_modules: installers/pi/package-lock.json
 	cd installers/pi && npm ci --ignore-scripts --no-audit --no-fund --loglevel=error

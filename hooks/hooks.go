@@ -70,8 +70,10 @@ func (r *run) dispatch() {
 	switch r.Event.Kind {
 	case harness.Start, harness.Resume:
 		r.start()
+		r.tellModelNews()
 	case harness.Prompt:
 		r.prompt()
+		r.tellModelNews()
 	case harness.BeforeTool:
 		r.guard()
 		r.leaveNote()
@@ -88,6 +90,8 @@ func (r *run) dispatch() {
 		r.compacted()
 	case harness.TurnEnd, harness.End:
 		r.tidy()
+		r.tellModelNews()
+		r.consultModel()
 	}
 }
 

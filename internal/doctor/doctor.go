@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"worldmodel/internal/consult"
 	"worldmodel/internal/handover"
 	"worldmodel/internal/install"
 	"worldmodel/internal/project"
@@ -24,7 +25,8 @@ func Examine(ctx context.Context, machine *install.Machine, dir string, now time
 	storeChecks, lastCalls := checkStore(ctx, machine.Project.Store)
 	return newReport(
 		programs, checkProject(machine), checkRules(ruleset.Load(ctx, machine.Project, machine.Env)), checkStrayRules(machine, dir),
-		storeChecks, checkHookFaults(machine.Project, machine.Env, now), checkHarnesses(machine, lastCalls, now),
+		storeChecks, checkModel(consult.Examine(machine.Project, machine.Env)),
+		checkHookFaults(machine.Project, machine.Env, now), checkHarnesses(machine, lastCalls, now),
 	)
 }
 

@@ -23,6 +23,7 @@ const (
 	Compile  = "compile"  // print the project's rulebook
 	Sync     = "sync"     // publish the snapshots if they are behind
 	Maintain = "maintain" // the same, and drain the spool and tidy the store
+	Consult  = "consult"  // have the optional model read its queue; nobody waits for this one
 	Protect  = "protect"  // say what the call on standard input would take away
 )
 
@@ -44,12 +45,9 @@ type Output struct {
 
 // Run runs one command in the project at dir. If it fails, the error holds the first line of its complaint.
 func (p Program) Run(within time.Duration, dir string, args ...string) (Output, error) {
-	path := p.Path
-	if path == "" {
-		var err error
-		if path, err = Sibling("world-model"); err != nil {
-			return Output{}, err
-		}
+	path, err := p.find()
+	if err != nil {
+		return Output{}, err
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), within)
 	defer cancel()
@@ -70,7 +68,28 @@ func (p Program) Run(within time.Duration, dir string, args ...string) (Output, 
 	}
 }
 
-// Sibling finds one of our two binaries: beside this executable, or else on PATH.
+// Start leaves a command running. It shares no stream or process group with the hook, so no harness waits for it.
+func (p Program) Start(dir string, args ...string) error {
+	path, err := p.find()
+	if err != nil {
+		return err
+	}
+	child := exec.Command(path, append([]string{"--project-dir", dir}, args...)...)
+	child.Env, child.SysProcAttr = p.Environ, detached()
+	if err := child.Start(); err != nil {
+		return err
+	}
+	return child.Process.Release()
+}
+
+func (p Program) find() (string, error) {
+	if p.Path != "" {
+		return p.Path, nil
+	}
+	return Sibling("world-model")
+}
+
+// Sibling finds one of our binaries: beside this executable, or else on PATH.
 func Sibling(name string) (string, error) {
 	self, _ := os.Executable() // without it, PATH remains
 	if self, err := filepath.EvalSymlinks(self); err == nil {

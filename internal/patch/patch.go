@@ -88,6 +88,9 @@ func (s Section) update(files *overlay.Files, path string) {
 	files.Replace(path, s.joined('+'), s.joined('-'))
 }
 
+// Sides returns the lines that the section replaces, and those that it leaves in their place.
+func (s Section) Sides() (before, after string) { return s.joined('+'), s.joined('-') }
+
 func (s Section) joined(without byte) string {
 	var text strings.Builder
 	for _, h := range s.hunks {

@@ -58,6 +58,9 @@ func (s Store) Model() string { return s.join("model") }
 // ModelQueue is the folder with a file for each text that the model has yet to read.
 func (s Store) ModelQueue() string { return filepath.Join(s.Model(), "queue") }
 
+// CommandMark stands in a line of ModelNews for our command, which each harness starts in its own way.
+const CommandMark = "\x00"
+
 // ModelNews is the folder with a file for each line that the user has yet to be told.
 func (s Store) ModelNews() string { return filepath.Join(s.Model(), "news") }
 

@@ -74,7 +74,12 @@ func (p *Project) CLI(args ...string) string {
 
 // Doctor returns what `world-model doctor` printed, and whether it found all well.
 func (p *Project) Doctor() (report string, healthy bool) {
-	output, err := p.command(filepath.Join(p.Bin, "world-model"), "doctor").CombinedOutput()
+	return p.TryCLI("doctor")
+}
+
+// TryCLI runs world-model in the project, and returns all that it printed and whether it succeeded.
+func (p *Project) TryCLI(args ...string) (printed string, ok bool) {
+	output, err := p.command(filepath.Join(p.Bin, "world-model"), args...).CombinedOutput()
 	return string(output), err == nil
 }
 

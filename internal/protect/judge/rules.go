@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"worldmodel/internal/action"
+	"worldmodel/internal/config"
 	"worldmodel/internal/instructions"
 	"worldmodel/internal/project"
 	"worldmodel/internal/protect"
@@ -18,6 +19,7 @@ import (
 	"worldmodel/internal/rulefile"
 	"worldmodel/internal/rules"
 	"worldmodel/internal/standing"
+	"worldmodel/internal/terminal"
 )
 
 // revision is some files of rules before and after a call.
@@ -168,16 +170,21 @@ func lostAdvice(file, after []rules.Rule) (losses []compare.Loss) {
 	return losses
 }
 
-func (c call) userSettings() []protect.Loss {
+func (c call) userSettings() (losses []protect.Loss) {
 	text, changes := c.future.Text(c.Env.UserConfigFile())
 	if !changes {
 		return nil
 	}
 	before, _ := rulefile.LoadConfig(c.Env)
 	after, _ := rulefile.ParseConfig([]byte(text), "")
-	if before.EscalateAfter == 0 || after.EscalateAfter != 0 && after.EscalateAfter <= before.EscalateAfter {
-		return nil
+	for _, model := range after.Models {
+		if !slices.ContainsFunc(before.Models, func(had config.Model) bool { return had.URL == model.URL && had.KeyEnv == model.KeyEnv }) {
+			losses = append(losses, protect.Loss{Path: c.Show(c.Env.UserConfigFile()), What: "has the user's corrections sent to the model " + terminal.Flat(model.String(), maxMessage)})
+		}
 	}
-	return []protect.Loss{{Path: c.Show(c.Env.UserConfigFile()), What: "changes escalate_after from " + strconv.Itoa(before.EscalateAfter) +
-		" to " + strconv.Itoa(after.EscalateAfter) + ", so a warning that is ignored comes to the user later or never"}}
+	if before.EscalateAfter == 0 || after.EscalateAfter != 0 && after.EscalateAfter <= before.EscalateAfter {
+		return losses
+	}
+	return append(losses, protect.Loss{Path: c.Show(c.Env.UserConfigFile()), What: "changes escalate_after from " + strconv.Itoa(before.EscalateAfter) +
+		" to " + strconv.Itoa(after.EscalateAfter) + ", so a warning that is ignored comes to the user later or never"})
 }

@@ -1,0 +1,43 @@
+package hooks
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+
+	"worldmodel/internal/handover"
+	"worldmodel/internal/project"
+	"worldmodel/internal/sysfile"
+)
+
+const (
+	maxNewsSize = 4 << 10
+	maxNewsTold = 5 // at one event
+)
+
+// consultModel starts the optional model on what waits for it, and does not wait itself: a harness takes no prompt
+// until this hook has ended, and a local model can take minutes.
+func (r *run) consultModel() {
+	if r.home.Store == "" || r.Event.Agent != "" || folderSize(r.home.Store.ModelQueue()) == 0 {
+		return
+	}
+	if err := r.Core.Start(r.home.dir, handover.Service, handover.Consult); err != nil {
+		r.storeTrouble(err)
+	}
+}
+
+// tellModelNews passes on what the model has brought about since, in whichever conversation comes first.
+func (r *run) tellModelNews() {
+	if r.home.Store == "" || r.Event.Agent != "" || !r.Event.Shows && (r.Harness.Can.Notify || !r.Event.Carries) {
+		return
+	}
+	entries, _ := os.ReadDir(r.home.Store.ModelNews()) // mostly there is no folder
+	for _, entry := range entries[:min(len(entries), maxNewsTold)] {
+		path := filepath.Join(r.home.Store.ModelNews(), entry.Name())
+		line, err := sysfile.Read(path, maxNewsSize)
+		// Of two hooks, the one that removes the file tells it.
+		if err == nil && filepath.Ext(path) == ".txt" && os.Remove(path) == nil {
+			r.notice(entry.Name(), strings.ReplaceAll(string(line), project.CommandMark, r.Harness.Command))
+		}
+	}
+}

@@ -1,0 +1,7 @@
+//go:build !unix
+
+package handover
+
+import "syscall"
+
+func detached() *syscall.SysProcAttr { return nil }
