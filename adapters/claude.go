@@ -1,6 +1,8 @@
 package adapters
 
 import (
+	"strings"
+
 	"github.com/tidwall/gjson"
 
 	"worldmodel/internal/action"
@@ -44,6 +46,12 @@ func decodeClaude(payload string, env project.Env) (harness.Event, error) {
 		event.Kind, event.Trigger = harness.BeforeCompact, fields.text("trigger")
 	case "PreToolUse", "PostToolUse", "PostToolUseFailure":
 		event.Call, err = claudeCall(event.ToolName, members(fields.get("tool_input")))
+		if event.Kind == harness.AfterTool && (event.Call.Tool == action.Shell || event.Call.Tool == action.PowerShell) {
+			response := members(fields.get("tool_response"))
+			event.Output = strings.TrimSuffix(fields.text("error")+response.text("stdout")+"\n"+response.text("stderr"), "\n")
+			event.Unfinished = fields.get("is_interrupt").Bool() || response.get("interrupted").Bool() ||
+				response.text("backgroundTaskId") != "" || event.ToolName == "Monitor"
+		}
 	}
 	return event, err
 }

@@ -46,7 +46,7 @@ func decodeCodex(payload string, _ project.Env) (harness.Event, error) {
 		event.Call, err = codexCall(event.ToolName, members(fields.get("tool_input")))
 		event.Repeats = event.Call.Tool == action.Patch && fields.text("parent_tool_use_id") != ""
 		if event.Kind == harness.AfterTool && event.Call.Tool == action.Shell {
-			event.Transcript = fields.text("transcript_path")
+			event.Transcript, event.Output = fields.text("transcript_path"), fields.text("tool_response")
 		}
 	}
 	return event, err

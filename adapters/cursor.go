@@ -68,7 +68,11 @@ func decodeCursor(payload string, env project.Env) (harness.Event, error) {
 		}
 		event.Kind, event.Carries, event.Failed = harness.AfterTool, true, name == "postToolUseFailure"
 		event.Took = fields.milliseconds("duration")
-		event.Call, err = cursorCall(event.ToolName, input, arguments)
+		if event.Call, err = cursorCall(event.ToolName, input, arguments); event.Call.Tool == action.Shell {
+			result := members(gjson.Parse(fields.text("tool_output")))
+			event.Output, event.Failed = result.text("output", "stdout")+fields.text("error_message"), event.Failed || result.get("exitCode").Num != 0
+			event.Unfinished = fields.get("is_interrupt").Bool() || fields.text("failure_type") == "timeout"
+		}
 	case "preCompact": // Cursor has no event after a compaction
 		event.Kind, event.Trigger, event.Tokens = harness.Compacted, fields.text("trigger"), int(fields.get("context_tokens").Int())
 	case "stop":

@@ -31,7 +31,9 @@ func decodePi(payload string, _ project.Env) (harness.Event, error) {
 	}
 	switch name {
 	case "session_start":
-		event.Kind = harness.Start
+		if event.Kind = harness.Start; fields.text("reason") == "fork" { // a new id for an old history
+			event.Kind = harness.Resume
+		}
 	case "before_agent_start":
 		event.Kind, event.Carries, event.Text = harness.Prompt, true, fields.text("prompt")
 	case "command":
@@ -42,6 +44,9 @@ func decodePi(payload string, _ project.Env) (harness.Event, error) {
 	case "tool_result":
 		event.Kind, event.Carries, event.Failed = harness.AfterTool, true, fields.get("isError").Bool()
 		event.Call, err = piCall(event.ToolName, members(fields.get("input")))
+		if event.Call.Tool == action.Shell || event.Call.Tool == action.PowerShell {
+			event.Output = fields.get("content").Get("0.text").Str
+		}
 	case "session_compact":
 		event.Kind, event.Carries, event.Trigger = harness.Compacted, true, "auto"
 		if fields.text("reason") == "manual" {

@@ -133,6 +133,9 @@ func (r *run) checkAftermath(file conversation.File, note conversation.Marks) st
 			outcome, err := worktree.Check(r.noteID(), watch, visit.At, since)
 			r.checkTrouble(err)
 			found = append(found, outcome.Added...)
+			for _, change := range outcome.Changes {
+				r.changed = append(r.changed, change.Path)
+			}
 			r.keepUnforeseenEdits(at, outcome.Changes, note, visit.At)
 		}
 		worktree.Leave(r.noteID())

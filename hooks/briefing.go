@@ -25,12 +25,19 @@ func (r *run) start() {
 	}
 	r.refreshBaseline(baselineAtStart)
 	r.deliverWhatIsDue()
-	material := r.material()
+	material, last := r.material(), r.lastConversation()
 	var arrival conversation.Arrival
 	r.update(func(state *conversation.State) {
-		if arrival = state.Arrive(fingerprint.Of(r.Payload), r.Entry, r.Now); arrival == conversation.OtherEntry || !r.Event.Carries {
+		if arrival = state.Arrive(fingerprint.Of(r.Payload), r.Entry, r.Now); arrival == conversation.OtherEntry {
 			return
 		}
+		if !r.Event.Carries {
+			if last != "" && len(state.Held) == 0 {
+				state.Held = []string{last}
+			}
+			return
+		}
+		r.addContext(last)
 		if r.Event.Kind == harness.Start {
 			state.ForgetBrief()
 		}
@@ -48,12 +55,15 @@ func (r *run) prompt() {
 	}
 	book := r.rules(r.home)
 	r.refreshBaseline(baselineAtPrompt)
+	standing := r.hearPrompt()
+	r.deliverWhatIsDue()
 	if r.Harness.Can.StandingBrief {
-		r.reply.Standing = brief.Compose(r.material(), r.budget()).Text
+		material := r.material()
+		material.State = standing
+		r.reply.Standing = brief.Compose(material, r.budget()).Text
 		r.recordBrief(r.reply.Standing, "") // the same text again only takes its own place
 		return
 	}
-	r.deliverWhatIsDue()
 	state := r.conversation(r.Event.Agent).Read()
 	if !state.Briefed || state.Book == book.Version && book.Version != "" {
 		return

@@ -26,7 +26,7 @@ func (r *run) compacted() {
 	r.renewPushbacks()
 	var material brief.Material
 	if r.Event.Carries {
-		material = r.material()
+		material = r.materialAfterCompaction()
 	}
 	var row *journal.Compaction
 	r.update(func(state *conversation.State) {
@@ -66,7 +66,10 @@ func (r *run) deliverWhatIsDue() {
 	if !r.Event.Carries || r.isIdleOutsideProjects() || !r.conversation(r.Event.Agent).IsDue() {
 		return
 	}
-	material := r.material()
+	var material brief.Material
+	if r.conversation(r.Event.Agent).Read().Owed != nil {
+		material = r.materialAfterCompaction()
+	}
 	var row *journal.Compaction
 	r.update(func(state *conversation.State) {
 		for _, text := range state.Held {
@@ -91,6 +94,7 @@ func (r *run) rebrief(state *conversation.State, material brief.Material) {
 		return
 	}
 	row.Rules, row.Memories, row.LeftOut, row.Bytes = told.Rules, told.Memories, told.LeftOut, len(told.Text)
+	row.Conditions, row.Failing, row.Files = told.State.Conditions, told.State.Failing, told.State.Files
 	if told.Text == "" {
 		row.Delivery = journal.NothingToSay
 		return

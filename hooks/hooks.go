@@ -27,6 +27,8 @@ type run struct {
 	shares     []*share
 	found      []rules.Violation
 
+	changed []string // the files that a command line, now over, is known to have changed
+
 	waited        time.Duration // for children
 	compilerHangs bool
 }
@@ -80,8 +82,8 @@ func (r *run) dispatch() {
 		r.deliverWhatIsDue()
 	case harness.AfterTool:
 		r.keepYes()
-		r.noteStep()
 		r.followNote()
+		r.noteStep()
 		r.recordCall()
 		r.deliverWhatIsDue()
 	case harness.BeforeCompact:
@@ -89,6 +91,7 @@ func (r *run) dispatch() {
 	case harness.Compacted:
 		r.compacted()
 	case harness.TurnEnd, harness.End:
+		r.closeTurn()
 		r.tidy()
 		r.tellModelNews()
 		r.consultModel()

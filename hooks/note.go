@@ -1,6 +1,8 @@
 package hooks
 
 import (
+	"slices"
+
 	"worldmodel/internal/action"
 	"worldmodel/internal/conversation"
 	"worldmodel/internal/fingerprint"
@@ -26,7 +28,7 @@ func (r *run) leaveNote() {
 	if len(r.shares) == 0 || r.reply.Decision == harness.Deny {
 		return
 	}
-	note := append(r.plannedSteps(), r.plannedCheck()...)
+	note := slices.Concat(r.plannedSteps(), r.plannedCheck(), r.plannedChanges())
 	if len(note) == 0 {
 		return
 	}
@@ -57,6 +59,9 @@ func (r *run) followNote() {
 		return
 	}
 	r.keepSteps(note)
+	for edit := range note.Of(conversation.Edited) {
+		r.changed = append(r.changed, edit.Subject)
+	}
 	told := r.checkAftermath(file, note)
 	if told == "" {
 		file.DropMarks()

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"worldmodel/internal/action"
-	"worldmodel/internal/conversation"
 	"worldmodel/internal/fingerprint"
 	"worldmodel/internal/journal"
 	"worldmodel/internal/redact"
@@ -21,15 +20,6 @@ const (
 	redactAhead = 4096
 	maxLabel    = 200
 )
-
-// noteStep keeps what a call did, so that a correction can be read together with it.
-func (r *run) noteStep() {
-	if call := r.Event.Call; r.home.Store != "" && call.Tool != action.Other {
-		call.Dir = r.Event.Dir
-		// recordCall reports a store that cannot be written.
-		_ = r.conversation("").AddStep(conversation.Step{ID: r.callID(""), At: r.Now, Call: call, Failed: r.Event.Failed})
-	}
-}
 
 func (r *run) recordCall() {
 	r.record(r.callID(string(journal.KindCall)), journal.Event{

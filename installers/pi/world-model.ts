@@ -129,8 +129,10 @@ function brief(pi: ExtensionAPI, hook: string): void {
   });
 
   pi.on("context", (event) => {
-    if (!afterCompaction || afterCompaction === standing) return;
-    const message = { customType: "world-model", content: afterCompaction, display: false, timestamp: Date.now() };
+    const paragraphs = afterCompaction?.split("\n\n") ?? [];
+    const content = paragraphs.filter((paragraph) => !standing?.split("\n\n").includes(paragraph)).join("\n\n");
+    if (!content) return;
+    const message = { customType: "world-model", content, display: false, timestamp: Date.now() };
     return { messages: [...event.messages, { role: "custom", ...message }] };
   });
 }

@@ -19,33 +19,45 @@ const (
 	footerBytes    = 160
 	// Memories keep this part of the budget, since a rule that is left out is still enforced.
 	memoryShare = 4
+	// The working state may take this part, since nothing else brings it back.
+	stateShare = 2
 )
 
 // Material is what a brief may say, strongest first.
 type Material struct {
 	Rules, Memories []Line
 	MoreMemories    int // beyond those listed
+	State           State
 }
 
 // Brief is the text for a model, and an account of it.
 type Brief struct {
 	Text            string
 	Rules, Memories []string // ids
+	State           Tally
 	LeftOut         int
 }
 
 // Compose writes as many whole lines as fit in budget bytes. With nothing to say the text is empty.
 func Compose(material Material, budget int) Brief {
 	room := budget - footerBytes
+	state, told := material.State.write(stateHeading, room/stateShare)
+	if state != "" {
+		room -= len(state) + len("\n\n")
+	}
 	reserved, _ := section(memoriesHeading, material.Memories, maxMemoryBytes, room/memoryShare)
 	rules, ruleIDs := section(rulesHeading, material.Rules, maxRuleBytes, room-len(reserved))
 	memories, memoryIDs := section(memoriesHeading, material.Memories, maxMemoryBytes, room-len(rules))
 
 	moreRules := len(material.Rules) - len(ruleIDs)
 	moreMemories := len(material.Memories) - len(memoryIDs) + material.MoreMemories
+	text := strings.TrimSuffix(rules+memories+footer(moreRules, moreMemories), "\n")
+	if state != "" && text != "" {
+		state += "\n\n"
+	}
 	return Brief{
-		Text:  strings.TrimSuffix(rules+memories+footer(moreRules, moreMemories), "\n"),
-		Rules: ruleIDs, Memories: memoryIDs, LeftOut: moreRules + moreMemories,
+		Text: state + text, Rules: ruleIDs, Memories: memoryIDs, State: told,
+		LeftOut: moreRules + moreMemories + material.State.tally().Sum() - told.Sum(),
 	}
 }
 

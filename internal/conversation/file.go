@@ -88,7 +88,10 @@ func (f File) Update(change func(*State)) error {
 }
 
 // Prune deletes the files of conversations that have been quiet for a month.
-func Prune(store project.Store, now time.Time) { prune(store.Conversations(), now, keptFor) }
+func Prune(store project.Store, now time.Time) {
+	prune(store.Conversations(), now, keptFor)
+	prune(store.Threads(), now, keptFor)
+}
 
 func prune(folder string, now time.Time, age time.Duration) {
 	entries, _ := os.ReadDir(folder)

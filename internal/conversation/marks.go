@@ -30,7 +30,7 @@ const (
 
 	// In a conversation's file for one worktree:
 
-	Edited  MarkKind = "edited"  // a path
+	Edited  MarkKind = "edited"  // a path; also in the note of a command line
 	Ran     MarkKind = "ran"     // a run_first entry that succeeded
 	Ordered MarkKind = "ordered" // a folder with `before` rules of its own, in which a file was edited
 

@@ -13,6 +13,7 @@ import (
 
 	"worldmodel/internal/action"
 	"worldmodel/internal/jsonout"
+	"worldmodel/internal/outcome"
 	"worldmodel/internal/redact"
 	"worldmodel/internal/sysfile"
 )
@@ -21,6 +22,7 @@ const (
 	// maxStepText bounds each text of a step, in bytes.
 	maxStepText  = 4 << 10
 	maxStepEdits = 8
+	maxStepFiles = 200
 	maxStepsSize = 64 << 20
 )
 
@@ -30,6 +32,16 @@ type Step struct {
 	At     time.Time
 	Call   action.Call
 	Failed bool
+
+	Changed []string       // the absolute paths of the files that it is known to have changed
+	Outcome outcome.Result // of a command line
+	// Transcript and CallID say where to look up whether it failed, if the harness did not tell.
+	Transcript, CallID string
+}
+
+// IsCommand reports whether the call is a command line.
+func (s Step) IsCommand() bool {
+	return s.Call.Tool == action.Shell || s.Call.Tool == action.PowerShell
 }
 
 func (f File) stepsPath() string { return string(f) + ".steps" }
@@ -46,10 +58,22 @@ func (f File) AddStep(step Step) error {
 	line := jsonout.Object(nil).Text("id", step.ID).Text("at", strconv.FormatInt(step.At.UnixNano(), 10)).
 		Text("tool", strconv.Itoa(int(step.Call.Tool))).Text("dir", step.Call.Dir).Text("path", keepable(step.Call.Path)).
 		Text("text", keepable(step.Call.Text)).Texts("edits", edits)
-	if step.Failed {
-		line = line.Raw("failed", []byte("true"))
+	var changed []string
+	for _, path := range step.Changed[:min(len(step.Changed), maxStepFiles)] {
+		changed = append(changed, keepable(path))
 	}
+	result := step.Outcome
+	line = line.Texts("changed", changed).Text("transcript", step.Transcript).Text("call", step.CallID).
+		Text("runner", result.Runner).Text("tests", string(result.Tests)).Texts("failing", result.Failing).Texts("errors", result.Errors).
+		Raw("failed", flag(step.Failed)).Raw("alarmed", flag(result.Alarmed)).Raw("stopped", flag(result.Stopped))
 	return f.appendTo(f.stepsPath(), append(append([]byte{'\n'}, line...), '\n'))
+}
+
+func flag(set bool) []byte {
+	if set {
+		return []byte("true")
+	}
+	return nil
 }
 
 // keepable redacts more than it keeps, so that no secret is cut in half and missed.
@@ -84,6 +108,31 @@ func (f File) Steps(limit int) []Step {
 	return steps[first:]
 }
 
+// StepsFrom returns the steps from a byte offset on, oldest first, and the offset for the next reading.
+func (f File) StepsFrom(offset int64) (steps []Step, next int64) {
+	data, _ := sysfile.View(f.stepsPath(), maxStepsSize)
+	if offset < 0 || offset > int64(len(data)) { // they were dropped, and have begun anew
+		offset = 0
+	}
+	text := string(data[offset:])
+	text = text[:strings.LastIndexByte(text, '\n')+1]
+	seen := map[string]Step{}
+	for line := range strings.Lines(text) {
+		step, ok := parseStep(line)
+		if twin, known := seen[step.ID]; ok && (!known || twin.Failed != step.Failed || step.At.Sub(twin.At).Abs() > TwinWindow) {
+			steps, seen[step.ID] = append(steps, step), step
+		}
+	}
+	return steps, offset + int64(len(text))
+}
+
+func texts(list gjson.Result) (all []string) {
+	for _, text := range list.Array() {
+		all = append(all, text.Str)
+	}
+	return all
+}
+
 func parseStep(line string) (Step, bool) {
 	if !strings.HasPrefix(line, "{") || !gjson.Valid(line) {
 		return Step{}, false
@@ -91,7 +140,12 @@ func parseStep(line string) (Step, bool) {
 	fields := gjson.Parse(line).Map()
 	step := Step{
 		ID: fields["id"].Str, At: time.Unix(0, fields["at"].Int()), Failed: fields["failed"].Bool(),
-		Call: action.Call{Tool: action.Tool(fields["tool"].Uint()), Dir: fields["dir"].Str, Path: fields["path"].Str, Text: fields["text"].Str},
+		Call:    action.Call{Tool: action.Tool(fields["tool"].Uint()), Dir: fields["dir"].Str, Path: fields["path"].Str, Text: fields["text"].Str},
+		Changed: texts(fields["changed"]), Transcript: fields["transcript"].Str, CallID: fields["call"].Str,
+		Outcome: outcome.Result{
+			Runner: fields["runner"].Str, Tests: outcome.Verdict(fields["tests"].Str), Failing: texts(fields["failing"]), Errors: texts(fields["errors"]),
+			Alarmed: fields["alarmed"].Bool(), Stopped: fields["stopped"].Bool(),
+		},
 	}
 	for edits := fields["edits"].Array(); len(edits) >= 2; edits = edits[2:] {
 		step.Call.Edits = append(step.Call.Edits, action.Replacement{Old: edits[0].Str, New: edits[1].Str})

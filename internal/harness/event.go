@@ -45,6 +45,8 @@ type Event struct {
 	Call     action.Call
 	Failed   bool
 
+	Output     string        // what a command printed, or why it failed
+	Unfinished bool          // the command was interrupted, or goes on in the background
 	Took       time.Duration // how long the call ran, if known
 	Transcript string        // the file that Harness.FailedIn reads
 

@@ -82,6 +82,9 @@ type Compaction struct {
 	DeliveredAt time.Time `json:"delivered_at,omitzero"`
 	Rules       []string  `json:"rules,omitempty"` // the ids in the brief
 	Memories    []string  `json:"memories,omitempty"`
+	Conditions  int       `json:"conditions,omitempty"` // this and the next two count what it had of the working state
+	Failing     int       `json:"failing,omitempty"`
+	Files       int       `json:"files,omitempty"`
 	LeftOut     int       `json:"left_out"`
 	Bytes       int       `json:"bytes"`
 }

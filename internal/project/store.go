@@ -76,6 +76,9 @@ func (s Store) Slow() string { return s.join("slow") }
 // Conversations is the folder with one small file for each conversation.
 func (s Store) Conversations() string { return s.join("conversations") }
 
+// Threads is the folder with each conversation's working state.
+func (s Store) Threads() string { return s.join("threads") }
+
 // Calls is the folder in which a call's start leaves a note for its end.
 func (s Store) Calls() string { return s.join("calls") }
 

@@ -1,0 +1,55 @@
+package thread
+
+import (
+	"os"
+	"time"
+
+	"worldmodel/internal/conversation"
+)
+
+const (
+	// recent spans a weekend.
+	recent = 72 * time.Hour
+	// quiet is how long a conversation may send nothing and yet be running, where its process does not tell.
+	quiet = 30 * time.Minute
+)
+
+// Last returns the other conversation that worked in mine's worktree last, if it is recent and has stopped. Otherwise it returns nil.
+func (f File) Last(mine *Work) (last *Work) {
+	entries, _ := os.ReadDir(f.store.Threads()) // a missing folder is empty
+	for _, entry := range entries {
+		// A file is saved at each turn, and no turn lasts for days.
+		if info, err := entry.Info(); err != nil || entry.Name() == f.name || mine.At.Sub(info.ModTime()) > 2*recent {
+			continue
+		}
+		other := File{f.store, entry.Name()}
+		w := other.read()
+		if w.Root != mine.Root {
+			continue
+		}
+		if w.Phase != Ended {
+			other.catchUp(w, func(conversation.Step) bool { return false })
+			if w.Host.isGone() && len(w.Conditions.Texts) > 0 {
+				w.forgetWords()
+				_ = other.Save(w) // or else they go with the file
+			}
+		}
+		if w.Worked && mine.At.Sub(w.At) < recent && !w.isRunning(mine) && (last == nil || w.At.After(last.At)) {
+			last = w
+		}
+	}
+	return last
+}
+
+func (w *Work) isRunning(mine *Work) bool {
+	isFresh := mine.At.Sub(w.At) < quiet
+	switch {
+	case w.Phase == Ended, w.Host.isGone():
+		return false
+	case !w.Host.isVisible():
+		return isFresh
+	case w.Host == mine.Host: // the user has left it for this one, unless it is at work in another tab
+		return w.Phase == Busy && isFresh
+	}
+	return true
+}
