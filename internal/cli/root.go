@@ -28,7 +28,7 @@ func newRoot(a *app) *cobra.Command {
 
 	addGroup(root, "Rules:", newRuleCommand(a), newCheckCommand(a), newWhyCommand(a))
 
-	addGroup(root, "Learning:", newReviewCommand(a), newUndoCommand(a), newTranscriptCommand(a), newConsultCommand(a))
+	addGroup(root, "Learning:", newReviewCommand(a), newUndoCommand(a), newMineCommand(a), newIngestReviewsCommand(a), newTranscriptCommand(a), newConsultCommand(a))
 
 	addGroup(root, "Memory:", newMemoryCommands(a)...)
 

@@ -76,6 +76,16 @@ func flag(set bool) []byte {
 	return nil
 }
 
+// Kept returns the step with its call as Steps would give it. That shares no memory with the original, which may be large.
+func (s Step) Kept() Step {
+	call := action.Call{Tool: s.Call.Tool, Dir: strings.Clone(s.Call.Dir), Path: strings.Clone(keepable(s.Call.Path)), Text: strings.Clone(keepable(s.Call.Text))}
+	for _, edit := range s.Call.Edits[:min(len(s.Call.Edits), maxStepEdits)] {
+		call.Edits = append(call.Edits, action.Replacement{Old: strings.Clone(keepable(edit.Old)), New: strings.Clone(keepable(edit.New))})
+	}
+	s.ID, s.Call = strings.Clone(s.ID), call
+	return s
+}
+
 // keepable redacts more than it keeps, so that no secret is cut in half and missed.
 func keepable(text string) string {
 	cut := func(text string, limit int) string {

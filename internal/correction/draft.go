@@ -15,6 +15,9 @@ import (
 const maxDrafts = 10
 
 func (r *reader) draft(l lesson, good *thing) {
+	if r.General && l.clause.sentence&(lasting|forever|we) == 0 {
+		return
+	}
 	for _, rule := range l.rules {
 		rule.Origin, rule.Message = rules.Correction, r.message(l, good)
 		evidence := learned.Evidence{Quote: l.quote}

@@ -64,6 +64,12 @@ const CommandMark = "\x00"
 // ModelNews is the folder with a file for each line that the user has yet to be told.
 func (s Store) ModelNews() string { return filepath.Join(s.Model(), "news") }
 
+// Mined is the file that says how far each transcript has been read.
+func (s Store) Mined() string { return s.join("mined.snapshot") }
+
+// Reviews is the file that says how far each repository's review comments have been read.
+func (s Store) Reviews() string { return s.join("reviews.snapshot") }
+
 // Breaches is the file in which hooks count the calls that broke a rule which only warns.
 func (s Store) Breaches() string { return s.join("breaches") }
 

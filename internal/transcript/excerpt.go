@@ -27,7 +27,7 @@ type Excerpt struct {
 	Harness  string    `json:"harness"`
 	Path     string    `json:"path"`
 	Passages []Passage `json:"entries"`
-	Next     int       `json:"next,omitempty"` // the line to go on from, if there were too many
+	Next     int       `json:"next,omitempty"` // the line to go on from, if these gave too much or nothing
 }
 
 // Passage is one entry of a row.
@@ -71,12 +71,14 @@ func (l *Library) Excerpt(f File, first, last int) (Excerpt, error) {
 		if err != nil {
 			return excerpt, err
 		}
-		if lines = row.Line(); lines > last {
-			break
-		} else if lines < first {
+		// A hook knows only where the transcript stood, and bookkeeping can come before the prompt.
+		isEmpty := len(excerpt.Passages) == 0
+		if lines = row.Line(); lines < first || lines > last && isEmpty && len(row.Entries) == 0 {
 			continue
 		}
-		if len(excerpt.Passages) >= maxPassages {
+		if lines > last && !isEmpty {
+			break
+		} else if lines > last || len(excerpt.Passages) >= maxPassages {
 			excerpt.Next = lines
 			break
 		}

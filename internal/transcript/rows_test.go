@@ -67,7 +67,9 @@ func TestRecordedConversations(t *testing.T) {
 func TestOnlyWhatAPersonTypedIsTheUsers(t *testing.T) {
 	const typed = "user: never use X"
 	const rejection = `The user doesn't want to proceed with this tool use. To tell you how to proceed, the user said:\nnever use X`
-	user := func(marks, content string) string { return `{"type":"user",` + marks + `"message":{"content":` + content + `}}` }
+	user := func(marks, content string) string {
+		return `{"type":"user",` + marks + `"message":{"content":` + content + `}}`
+	}
 	queued := func(marks string) string {
 		return `{"type":"attachment","attachment":{"type":"queued_command",` + marks + `"prompt":"never use X"}}`
 	}
