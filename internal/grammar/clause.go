@@ -27,11 +27,10 @@ func splitClauses(tokens []token) []clause {
 			if len(t.aside) > 0 {
 				clauses = append(clauses, splitClauses(t.aside)...)
 			}
-		case t.is(closes):
-			current.tokens = append(current.tokens, t)
-			cut(joint)
 		default:
-			current.tokens = append(current.tokens, t)
+			if current.tokens = tokens[i-len(current.tokens) : i+1]; t.is(closes) {
+				cut(joint)
+			}
 		}
 	}
 	cut(0)

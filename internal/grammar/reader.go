@@ -5,6 +5,8 @@ package grammar
 
 import (
 	"cmp"
+	"iter"
+	"slices"
 	"strings"
 
 	"worldmodel/internal/rules"
@@ -93,28 +95,45 @@ func (r *Reader) Read(text string, line int, role Role, c Context) Context {
 }
 
 // Instructions returns the sentences that instruct. A later text can change how an earlier one is enforced.
-func (r *Reader) Instructions() []Instruction {
-	var found []Instruction
-	for _, s := range r.sentences {
-		result, instructs := s.Instruction, s.instructs
-		for _, b := range s.bans {
-			own := *b
-			m := maker{ban: &own, exists: r.exists, wanted: &r.wanted, made: result.Rules}
-			m.makeRules()
-			result.Rules, result.Why = m.made, cmp.Or(result.Why, m.why)
-			instructs = instructs || !b.described && !b.marker.is(retired)
-		}
-		switch {
-		case len(result.Rules) > 0:
-			result.Why = ""
-		case len(s.bans) > 0:
-			result.Why = cmp.Or(result.Why, nothingToMatch)
-		default:
-			result.Why = cmp.Or(result.Why, "it forbids nothing")
-		}
-		if instructs || len(result.Rules) > 0 {
-			found = append(found, result)
+func (r *Reader) Instructions() []Instruction { return slices.Collect(r.All()) }
+
+// All is Instructions for a caller that may stop early.
+func (r *Reader) All() iter.Seq[Instruction] {
+	return func(yield func(Instruction) bool) {
+		for _, s := range r.sentences {
+			if result, instructs := r.conclude(s); instructs && !yield(result) {
+				return
+			}
 		}
 	}
-	return found
+}
+
+func (r *Reader) conclude(s *statement) (Instruction, bool) {
+	result, instructs := s.Instruction, s.instructs
+	for _, b := range s.bans {
+		own := *b
+		m := maker{ban: &own, exists: r.exists, wanted: &r.wanted, made: result.Rules}
+		m.makeRules()
+		result.Rules, result.Why = m.made, cmp.Or(result.Why, m.why)
+		instructs = instructs || !b.described && !b.marker.is(retired)
+	}
+	switch {
+	case len(result.Rules) > 0:
+		result.Why = ""
+	case len(s.bans) > 0:
+		result.Why = cmp.Or(result.Why, nothingToMatch)
+	default:
+		result.Why = cmp.Or(result.Why, "it forbids nothing")
+	}
+	return result, instructs || len(result.Rules) > 0
+}
+
+// MayForbid reports whether a text of any length has a word that forbids.
+func MayForbid(text string) bool {
+	for ; text != ""; text = text[min(len(text), maxSentence):] {
+		if has(joinPhrases(scan(text[:min(len(text), maxSentence+maxTitle)])), banWord) {
+			return true
+		}
+	}
+	return false
 }

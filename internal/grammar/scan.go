@@ -26,6 +26,9 @@ func codeSpan(text string) (content string, size int) {
 
 // quotation is codeSpan for quotation marks.
 func quotation(text string) (content string, size int) {
+	if text == "" || text[0] < utf8.RuneSelf && text[0] != '"' && text[0] != '\'' {
+		return "", 0
+	}
 	for _, pair := range [...][2]string{{`"`, `"`}, {"“", "”"}, {"「", "」"}, {"„", "“"}, {"«", "»"}, {"'", "'"}} {
 		rest, ok := strings.CutPrefix(text[:min(len(text), maxSentence)], pair[0])
 		if end := strings.Index(rest, pair[1]); ok && end > 0 && (pair[0] != "'" || !startsWithLetter(rest[end+1:]) && !strings.HasPrefix(rest, "s ")) {
@@ -41,7 +44,7 @@ func startsWithLetter(text string) bool {
 }
 
 func scan(text string) []token {
-	var tokens []token
+	tokens := make([]token, 0, strings.Count(text, " ")+3)
 	for text != "" {
 		r, size := utf8.DecodeRuneInString(text)
 		if content, n := codeSpan(text); n > 0 {

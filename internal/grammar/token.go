@@ -66,7 +66,7 @@ func tokenize(sentence string) []token {
 
 // settle decides the words whose class depends on their neighbours, and drops the commas in "never, ever, do".
 func settle(words []token) []token {
-	var tokens []token
+	tokens := words[:0]
 	prior := token{}
 	for i := 0; i < len(words); i++ {
 		t, rest := words[i], words[i+1:]
@@ -99,7 +99,7 @@ func isOrdinaryHere(t, prior token, rest []token) bool {
 // joinPhrases looks up the longest phrase at each word.
 func joinPhrases(words []token) []token {
 	v := loadVocabulary()
-	var tokens []token
+	tokens := make([]token, 0, len(words))
 	for i := 0; i < len(words); i++ {
 		t := words[i]
 		if t.class != 0 || t.quoted {
@@ -122,32 +122,30 @@ func joinPhrases(words []token) []token {
 		if n := len(tokens); n > 0 && tokens[n-1].known.class != 0 && strings.Trim(t.text, "v0123456789.x+") == "" {
 			continue // a version
 		}
-		tokens = append(tokens, classifyWord(t)...)
+		tokens = appendWord(tokens, t)
 	}
 	return tokens
 }
 
-// classifyWord settles what a word outside backticks is. It splits npm/yarn in two.
-func classifyWord(t token) []token {
+// appendWord settles what a word outside backticks is. It splits npm/yarn in two.
+func appendWord(tokens []token, t token) []token {
 	const grammatical = ^(subcommand | launcher | extension | sources)
-	parts := strings.Split(t.text, "/")
+	isOther := func(part string) bool { return knownName(part).class&name == 0 && !wordIs(part, verb) }
 	switch {
 	case t.text == "-" || t.text == "--" || t.text == "->" || t.text == "=>":
 		t.class = pause
 	case t.known.class&(name|english) == name:
 		t.class |= name
 	case t.class&grammatical != 0:
-	case len(parts) > 1 && !slices.ContainsFunc(parts, func(p string) bool { return knownName(p).class&name == 0 && !wordIs(p, verb) }):
-		var tokens []token
-		for _, part := range parts {
-			tokens = append(tokens, token{entry: entry{class: or}, text: "/"})
-			tokens = append(tokens, joinPhrases([]token{{text: part}})...)
+	case strings.Contains(t.text, "/") && !slices.ContainsFunc(strings.Split(t.text, "/"), isOther):
+		for part := range strings.SplitSeq(t.text, "/") {
+			tokens = append(append(tokens, joinPhrases([]token{{text: part}})...), token{entry: entry{class: or}, text: "/"})
 		}
-		return tokens[1:]
+		return tokens[:len(tokens)-1]
 	case looksLikeCode(t.text):
 		t.class |= name
 	}
-	return []token{t}
+	return append(tokens, t)
 }
 
 func looksLikeCode(word string) bool {
@@ -161,7 +159,7 @@ func looksLikeCode(word string) bool {
 
 // joinCommands makes one name of a command that is written without backticks.
 func joinCommands(words []token) []token {
-	var tokens []token
+	tokens := words[:0]
 	for i := 0; i < len(words); i++ {
 		t := words[i]
 		for isProgram := !t.ticked && t.known.runs(); isProgram && i+1 < len(words); i++ {
@@ -179,7 +177,7 @@ func joinCommands(words []token) []token {
 
 // foldAsides moves what is in brackets to the token before it.
 func foldAsides(flat []token) []token {
-	var tokens []token
+	tokens := flat[:0]
 	depth := 0
 	for _, t := range flat {
 		switch isMark := !t.ticked && !t.quoted; {

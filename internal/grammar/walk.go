@@ -27,7 +27,11 @@ type walk struct {
 // readSentence returns the context for what follows the sentence, if that is a list.
 func (w *walk) readSentence(text string, outer Context) Context {
 	w.begin(text, outer)
-	if len(text) > maxSentence || strings.HasSuffix(text, "?") || strings.HasSuffix(text, "？") {
+	if len(text) > maxSentence {
+		w.instructs, w.Why = MayForbid(text), "it is longer than 1,200 bytes; split it"
+		return outer
+	}
+	if strings.HasSuffix(text, "?") || strings.HasSuffix(text, "？") {
 		return outer
 	}
 	tokens := tokenize(text)

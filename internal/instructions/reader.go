@@ -10,8 +10,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strconv"
+	"time"
 
-	"worldmodel/internal/prose"
 	"worldmodel/internal/rulefile"
 	"worldmodel/internal/rules"
 	"worldmodel/internal/sysfile"
@@ -20,24 +20,27 @@ import (
 
 const (
 	maxImportDepth = 5
-	maxFiles       = 1000 // for one folder
-	maxRules       = 20_000
-	maxAdvice      = 1000 // sentences of one file
+	maxFiles       = 1000   // for one folder
+	maxRules       = 20_000 // that are declared, and as many from sentences
 )
 
 // Reader reads a project's folders, each after those above it. A rule that is written twice is given once.
 type Reader struct {
-	root    string
-	watched map[string]bool
-	known   map[string]bool // the ids of the sentences, and the folders and names of the declared rules
-	count   int
-	pending Pending
+	root     string
+	watched  map[string]bool
+	known    map[string]bool // the ids of the sentences, and the folders and names of the declared rules
+	counts   map[rules.Origin]int
+	deadline time.Time // for reading sentences; zero for none
+	pending  Pending
 }
 
 // NewReader returns a reader for the project at root.
 func NewReader(root string) *Reader {
-	return &Reader{root: root, watched: map[string]bool{}, known: map[string]bool{}, pending: unchanged{}}
+	return &Reader{root: root, watched: map[string]bool{}, known: map[string]bool{}, counts: map[rules.Origin]int{}, pending: unchanged{}}
 }
+
+// Allow limits the time, from now, in which sentences are read. A file whose sentences take too long is reported.
+func (r *Reader) Allow(d time.Duration) { r.deadline = time.Now().Add(d) }
 
 // Watched returns the paths on which what was read depends, and whether each was there.
 func (r *Reader) Watched() map[string]bool { return r.watched }
@@ -165,23 +168,6 @@ func (v *visit) addDeclared(file *rulefile.File, all []declaration, within scope
 	return ids
 }
 
-func (v *visit) addSentences(file *rulefile.File, text string, within scope) (ids []string) {
-	advice := 0
-	for _, statement := range prose.Read([]byte(text), prose.Facts{Exists: within.exists}) {
-		if len(statement.Rules) == 0 {
-			if advice++; advice > maxAdvice {
-				continue
-			}
-		}
-		key := func(folder string) string { return sentenceID(folder, within.globs, statement.Text) }
-		id := key(v.folder)
-		if ids = append(ids, id); !v.knows(key) && !v.add(file, id, rulesOf(statement, id, file.Shown, within)) {
-			break
-		}
-	}
-	return ids
-}
-
 // knows reports whether this folder or one above it has given the rule that has these keys.
 func (v *visit) knows(keyIn func(folder string) string) bool {
 	for folder := v.folder; folder != "" && folder != "."; folder = path.Dir(folder) {
@@ -194,7 +180,8 @@ func (v *visit) knows(keyIn func(folder string) string) bool {
 
 // add reports false if there is no more room.
 func (v *visit) add(file *rulefile.File, key string, parts []rules.Rule) bool {
-	if v.count++; v.count > maxRules {
+	origin := parts[0].Origin
+	if v.counts[origin]++; v.counts[origin] > maxRules {
 		file.Problems = append(file.Problems, rulefile.Problem{Line: parts[0].Source.Line,
 			Text: "instruction files give at most " + strconv.Itoa(maxRules) + " rules, and the rest is not read; shorten them"})
 		return false

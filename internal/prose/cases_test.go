@@ -73,7 +73,7 @@ func (c proseCase) stops(t *testing.T) (judge func(step) bool, statements []Stat
 			t.Fatal(err)
 		}
 	}
-	statements = Read([]byte(c.Markdown), factsOf(root))
+	statements = read(t, []byte(c.Markdown), factsOf(root))
 	set, err := rules.Load(rules.Compile(validRules(t, statements)))
 	if err != nil {
 		t.Fatal(err)

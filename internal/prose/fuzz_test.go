@@ -21,7 +21,7 @@ func FuzzRead(f *testing.F) {
 
 // checkStatements holds for any text.
 func checkStatements(t *testing.T, markdown []byte) {
-	statements := Read(markdown, Facts{Exists: func(path string) (isDir, ok bool) { return false, len(path)%2 == 0 }})
+	statements := read(t, markdown, Facts{Exists: func(path string) (isDir, ok bool) { return false, len(path)%2 == 0 }})
 	validRules(t, statements)
 	lines := bytes.Count(markdown, []byte("\n")) + 1
 	for _, s := range statements {

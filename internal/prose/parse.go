@@ -16,15 +16,17 @@ import (
 
 // document is a parsed file.
 type document struct {
-	source []byte
-	root   ast.Node
-	breaks []int // the offsets of the line ends
-	facts  Facts
-	reader *grammar.Reader
+	source  []byte
+	root    ast.Node
+	breaks  []int // the offsets of the line ends
+	facts   Facts
+	reader  *grammar.Reader
+	clock   clock
+	skipped []int
 }
 
-func parse(markdown []byte) *document {
-	d := &document{source: withinLimits(markdown)}
+func (d *document) parse(markdown []byte) {
+	d.source = d.withinLimits(markdown)
 	for at, c := range d.source {
 		if c == '\n' {
 			d.breaks = append(d.breaks, at)
@@ -34,17 +36,18 @@ func parse(markdown []byte) *document {
 	markdownParser := parser.NewParser(
 		parser.WithBlockParsers(parser.DefaultBlockParsers()...),
 		parser.WithInlineParsers(append(parser.DefaultInlineParsers(),
+			util.Prioritized(d.clock, -1),
 			util.Prioritized(extension.NewTaskCheckBoxParser(), 0),
 			util.Prioritized(extension.NewStrikethroughParser(), 500))...),
 		parser.WithParagraphTransformers(
-			util.Prioritized(extension.NewTableParagraphTransformer(), 1),
+			util.Prioritized(tableFinder{}, 1),
 			util.Prioritized(paragraphCutter{}, 2)),
 	)
-	d.root = markdownParser.Parse(text.NewReader(d.source))
-	return d
+	d.root = markdownParser.Parse(timedLines{text.NewReader(d.source), d.clock})
 }
 
 func (d *document) lineAt(offset int) int {
+	d.clock.check()
 	before, _ := slices.BinarySearch(d.breaks, offset)
 	return before + 1
 }
@@ -59,6 +62,7 @@ func (d *document) line(n ast.Node) int {
 
 // text returns what a block says, with its code spans and line breaks and no other markup.
 func (d *document) text(n ast.Node) string {
+	d.clock.check()
 	var out strings.Builder
 	d.writeText(&out, n)
 	return strings.TrimRight(out.String(), " \n")

@@ -2,6 +2,8 @@
 package prose
 
 import (
+	"context"
+
 	"worldmodel/internal/grammar"
 	"worldmodel/internal/rules"
 )
@@ -20,14 +22,28 @@ type Statement struct {
 	Why   string       // why advice is not enforced
 }
 
-// Read returns the instructions in a Markdown text in their order. The text is UTF-8 and has no front matter.
-func Read(markdown []byte, facts Facts) []Statement {
-	d := parse(markdown)
-	d.facts, d.reader = facts, grammar.NewReader(facts.Exists)
+// Reading is what a text says.
+type Reading struct {
+	Statements []Statement // in their order
+	Skipped    []int       // the lines that may forbid something, and are past a limit
+}
+
+// Read finds the instructions in a Markdown text, which is UTF-8 and has no front matter. It fails only when ctx ends.
+func Read(ctx context.Context, markdown []byte, facts Facts) (reading Reading, err error) {
+	defer func() {
+		if cause := recover(); cause == (timeIsUp{}) {
+			reading, err = Reading{}, ctx.Err()
+		} else if cause != nil {
+			panic(cause)
+		}
+	}()
+	d := &document{facts: facts, reader: grammar.NewReader(facts.Exists), clock: clock{ctx.Done()}}
+	d.parse(markdown)
 	d.readBlocks(d.root, grammar.Context{})
-	var found []Statement
-	for _, instruction := range d.reader.Instructions() {
-		found = append(found, Statement(instruction))
+	for instruction := range d.reader.All() {
+		d.clock.check()
+		reading.Statements = append(reading.Statements, Statement(instruction))
 	}
-	return found
+	reading.Skipped = d.skipped
+	return reading, nil
 }

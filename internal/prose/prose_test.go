@@ -1,6 +1,9 @@
 package prose
 
 import (
+	"context"
+	"errors"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -76,7 +79,7 @@ func TestStatements(t *testing.T) {
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
-			if got := describe(Read([]byte(c.markdown), Facts{})); got != c.want {
+			if got := describe(read(t, []byte(c.markdown), Facts{})); got != c.want {
 				t.Errorf("got\n%swant\n%s", got, c.want)
 			}
 		})
@@ -85,11 +88,43 @@ func TestStatements(t *testing.T) {
 
 func TestWhatExistsIsAPath(t *testing.T) {
 	const markdown = "Never edit `schemas`."
-	if got := Read([]byte(markdown), Facts{}); len(got[0].Rules) > 0 {
+	if got := read(t, []byte(markdown), Facts{}); len(got[0].Rules) > 0 {
 		t.Errorf("without the folder: %s", describe(got))
 	}
 	facts := Facts{Exists: func(path string) (isDir, ok bool) { return true, path == "schemas" }}
-	if got := describe(Read([]byte(markdown), facts)); !strings.Contains(got, "{forbid_write:[/schemas]}") {
+	if got := describe(read(t, []byte(markdown), facts)); !strings.Contains(got, "{forbid_write:[/schemas]}") {
 		t.Errorf("with the folder: %s", got)
+	}
+}
+
+func read(t testing.TB, markdown []byte, facts Facts) []Statement {
+	t.Helper()
+	reading, err := Read(t.Context(), markdown, facts)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return reading.Statements
+}
+
+func TestWhatIsPastALimitIsNamedIfItMayForbid(t *testing.T) {
+	markdown := "![logo](" + strings.Repeat("A", maxLine) + ")\n\n" + strings.Repeat("So. ", maxLine) + "Never run `make`.\n\n" +
+		"Never run " + strings.Repeat("`a`, ", 300) + "\n"
+	reading, err := Read(t.Context(), []byte(markdown), Facts{})
+	if err != nil || !slices.Equal(reading.Skipped, []int{3}) || !strings.HasSuffix(describe(reading.Statements), "1,200 bytes; split it\n") {
+		t.Errorf("got %+v, %v", reading, err)
+	}
+}
+
+func TestAReadingEndsWithItsContext(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	lookups := 0
+	facts := Facts{Exists: func(string) (isDir, ok bool) {
+		lookups++
+		cancel()
+		return false, false
+	}}
+	reading, err := Read(ctx, []byte(strings.Repeat("Never edit `schemas`.\n\n", 1000)), facts)
+	if !errors.Is(err, context.Canceled) || len(reading.Statements) > 0 || lookups > 10 {
+		t.Errorf("got %d statements after %d lookups, and %v", len(reading.Statements), lookups, err)
 	}
 }

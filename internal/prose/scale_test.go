@@ -26,9 +26,9 @@ var shapes = []struct{ name, head, unit string }{
 	{"comments", "a ", "<!--\n"},
 	{"tags", "a ", "<a b='\n"},
 	{"tildes", "", "~a ~~b\n"},
-	{"padded-table", strings.Repeat("|a", maxColumns) + "\n" + strings.Repeat("|-", maxColumns) + "\n", "x\n"},
+	{"padded-table", "", strings.Repeat("|a", maxColumns) + "\n" + strings.Repeat("|-", maxColumns) + strings.Repeat("\nx", maxRows-2) + "\n\n"},
 	{"wide-table", strings.Repeat("|a", 900) + "\n" + strings.Repeat("|-", 900) + "\n", "x\n"},
-	{"table", "| Avoid | Use |\n|-|-|\n", "| `a\\|b` | `c` |\n"},
+	{"table", "", "\n| Avoid | Use |\n|-|-|\n" + strings.Repeat("| `a\\|b` | `c` |\n", 1000)},
 	{"tables", "", "a|b\n-|-\n"},
 	{"headings", "", "# Never in `src/`\n"},
 	{"one-line", "", longLine("Never use `a`. ", maxLine)},
@@ -51,7 +51,7 @@ func BenchmarkRead(b *testing.B) {
 			b.Run(fmt.Sprintf("%s/%dKiB", shape.name, size>>10), func(b *testing.B) {
 				b.SetBytes(int64(len(text)))
 				for b.Loop() {
-					Read(text, Facts{})
+					read(b, text, Facts{})
 				}
 			})
 		}

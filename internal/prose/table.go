@@ -24,6 +24,10 @@ func (d *document) readTable(table ast.Node, c grammar.Context) {
 func (d *document) cells(row ast.Node) []string {
 	var cells []string
 	for cell := row.FirstChild(); cell != nil; cell = cell.NextSibling() {
+		if !cell.HasChildren() {
+			cells = append(cells, "")
+			continue
+		}
 		cells = append(cells, strings.ReplaceAll(d.text(cell), `\|`, "|"))
 	}
 	return cells

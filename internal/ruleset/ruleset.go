@@ -21,7 +21,11 @@ import (
 	"worldmodel/internal/sysfile"
 )
 
-const mendWait = 250 * time.Millisecond
+const (
+	mendWait = 250 * time.Millisecond
+	// proseTime is half of what a hook waits for all of a folder's rules.
+	proseTime = 2500 * time.Millisecond
+)
 
 // Loaded is rules files, then instruction files, then learned rules. Its rules include those that are muted.
 type Loaded struct {
@@ -73,6 +77,7 @@ func LoadFolder(ctx context.Context, p project.Project, env project.Env, folder 
 		loaded.Loaded = rulefile.Load(p, env)
 	}
 	reader := instructions.NewReader(p.Root)
+	reader.Allow(proseTime)
 	reader.WatchOwnership(p, folder)
 	if p.Root != "" && (folder == "" || instructions.Governs(ctx, p, folder)) {
 		if folder != "" {
