@@ -39,6 +39,8 @@ type Command struct {
 	Args  []string // after expansion; Args[0] is the program as it was written
 	Input string   // standard input, as far as it is known
 
+	Via [][]string // the Args of the commands that start it, outermost first
+
 	Step       int   // its place among the call's commands, from 0
 	Needs      Steps // the earlier commands without whose success it does not run
 	Unforeseen bool  // it may change files in ways that the action does not show

@@ -163,7 +163,7 @@ func committing(root, message string) action.Action {
 // evidence returns the part of a rule of which a commit is proof: what it says of text, and of commit messages.
 func evidence(r rules.Rule) rules.Rule {
 	if !isAboutMessages(r) {
-		r.ForbidCommand, r.Containing = nil, nil
+		r.ForbidCommand, r.Containing, r.UnlessVia = nil, nil, nil
 	}
 	r.ForbidWrite, r.Only, r.ForbidRead, r.Before, r.RunFirst, r.Enforce = nil, "", nil, nil, nil, ""
 	return r

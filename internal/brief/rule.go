@@ -40,6 +40,7 @@ func gist(rule rules.Rule) string {
 	add("no import of", rule.ForbidImport)
 	if len(rule.Containing) == 0 {
 		add("never run", rule.ForbidCommand)
+		add("unless via", rule.UnlessVia)
 	}
 	switch rule.Only {
 	case "existing":

@@ -135,6 +135,7 @@ func bindKeyFlags(cmd *cobra.Command, r *rules.Rule) {
 	flags.StringArrayVar(&r.ForbidImport, "forbid-import", nil, "forbid importing this `module`")
 	flags.StringArrayVar(&r.ForbidCommand, "forbid-command", nil, "forbid running this `command`")
 	flags.StringArrayVar(&r.Containing, "containing", nil, "forbid the command only if its arguments or input hold this `text`")
+	flags.StringArrayVar(&r.UnlessVia, "unless-via", nil, "let the command pass when this `command` starts it, such as 'uv run'")
 	flags.StringArrayVar(&r.ForbidWrite, "forbid-write", nil, "forbid changing files that match this `glob`")
 	flags.StringArrayVar(&r.ForbidRead, "forbid-read", nil, "forbid reading files that match this `glob`")
 	flags.StringArrayVar(&r.Require, "require", nil, "require this `text` in the files of --paths")

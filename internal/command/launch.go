@@ -21,11 +21,19 @@ func WithLaunched(commands []action.Command) []action.Command {
 	for _, c := range commands {
 		if args := launched(c.Args); len(args) > 0 {
 			launcher := NewCall(action.Command{Dir: c.Dir, Args: c.Args[:len(c.Args)-len(args)]}, "")
-			c.Dir, c.Args = launcher.Folder(), args
+			c.Dir, c.Args, c.Via = launcher.Folder(), args, append(slices.Clip(c.Via), c.Args)
 			all = append(all, c)
 		}
 	}
 	return all
+}
+
+// IsStartedBy reports whether one of the commands that start the call is the one that the text names.
+func (c *Call) IsStartedBy(text string) bool {
+	pattern, err := Parse(text)
+	return err == nil && slices.ContainsFunc(c.Via, func(args []string) bool {
+		return pattern.Matches(NewCall(action.Command{Dir: c.Dir, Args: args}, c.home))
+	})
 }
 
 func launched(args []string) []string {

@@ -16,6 +16,7 @@ type ban struct {
 	companions []token // the flags, programs and branches that go with a command
 	setting    []token // what else is said in "Log with X, not Y"
 	contrasted bool
+	bare       bool // it says "directly" or the like
 	described  bool // the clause may just as well describe how things are
 	refers     bool // its objects were named before it
 	onlyNouns  bool // of an open ban: an item that starts with a verb stands by itself

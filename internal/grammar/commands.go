@@ -1,6 +1,7 @@
 package grammar
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -26,16 +27,35 @@ func (m *maker) forbidCommand(it item, d deed) {
 		return
 	}
 	for _, pattern := range m.withCompanions(text) {
-		if used := m.wanted.running(pattern, m.ban); used != "" {
+		used, via := m.wanted.running(pattern, m.ban)
+		if used != "" {
 			m.refuse("it would also stop `" + used + "`, which the file recommends")
 			continue
 		}
-		r := rules.Rule{ForbidCommand: []string{pattern}, Except: m.except}
+		r := rules.Rule{ForbidCommand: []string{pattern}, Except: m.except, UnlessVia: union(via, m.runners(pattern))}
 		if slices.ContainsFunc(m.paths, isFolder) {
 			r.Paths = m.paths
 		}
 		m.add(r)
 	}
+}
+
+// runners returns the programs that a ban on running something "directly" points to, or that its paragraph names alone.
+func (m *maker) runners(pattern string) (found []string) {
+	if program, _, _ := strings.Cut(pattern, " "); program == "git" || knownName(program).keys["rivals"] != "" {
+		return nil
+	}
+	for _, t := range m.paragraph.names {
+		text, _ := commandPattern(t.text)
+		program, rest, _ := strings.Cut(text, " ")
+		if knownName(program).runs() && wordIs(cmp.Or(rest, program), launcher) && (rest != "" || strings.HasSuffix(program, "x")) {
+			found = union(found, []string{program})
+		}
+	}
+	if m.bare {
+		return union(found, m.wanted.runners)
+	}
+	return found
 }
 
 // holdsCommands reports whether commands are written in the files, rather than run in the folder.

@@ -259,7 +259,7 @@ func merge(list []rules.Rule, r rules.Rule) []rules.Rule {
 	for i := range list {
 		old := &list[i]
 		if !slices.Equal(old.Paths, r.Paths) || !slices.Equal(old.Except, r.Except) || !slices.Equal(old.Containing, r.Containing) ||
-			old.In != r.In || old.Only != r.Only || len(old.ForbidCommand) > maxGlobs {
+			!slices.Equal(old.UnlessVia, r.UnlessVia) || old.In != r.In || old.Only != r.Only || len(old.ForbidCommand) > maxGlobs {
 			continue
 		}
 		old.Forbid, old.ForbidRegex = union(old.Forbid, r.Forbid), union(old.ForbidRegex, r.ForbidRegex)

@@ -29,6 +29,7 @@ const (
 	verb       // of a deed that a rule can see
 	imperative // any other verb that starts an instruction
 	filler     // changes nothing about what is forbidden
+	bare       // of a filler: the thing is allowed when something else starts it
 	existing
 	fresh
 	generated
@@ -82,7 +83,7 @@ const (
 )
 
 // classNames has the names that the data files use, in the order of the constants.
-const classNames = "never no banned retired faulted contrast nounal last closes must permit verb imperative filler existing fresh " +
+const classNames = "never no banned retired faulted contrast nounal last closes must permit verb imperative filler bare existing fresh " +
 	"generated generic noun nobody pronoun plural there addressee copula and or in to from with purpose example except condition " +
 	"escape before follows only reason joint evasion place tests message language step succeeds holds name english broad tool " +
 	"subcommand launcher extension sources"

@@ -20,7 +20,7 @@ func TestVocabularyIsWellFormed(t *testing.T) {
 		"kind":   strings.Fields("command path import code common"),
 		"market": strings.Fields("js python rust none"),
 		"in":     {"anywhere"},
-		"globs":  nil, "for": nil, "rivals": nil, "command": nil, "containing": nil, "code": nil, "regexp": nil, "import": nil,
+		"globs":  nil, "for": nil, "rivals": nil, "runner": nil, "command": nil, "containing": nil, "code": nil, "regexp": nil, "import": nil,
 	}
 	for _, table := range []map[string]entry{loadVocabulary().words, loadVocabulary().names} {
 		for phrase, e := range table {

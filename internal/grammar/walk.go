@@ -151,6 +151,7 @@ func (w *walk) readClause(c clause, previous []token, isFirst bool) {
 		} else if b.contrasted {
 			w.noteNames(tokens[:at], true)
 		}
+		b.bare = has(tokens, bare)
 		w.keep(b, open)
 	}
 }

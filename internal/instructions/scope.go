@@ -25,7 +25,7 @@ func (s scope) confine(r rules.Rule) []rules.Rule {
 		commands := r
 		commands.Forbid, commands.ForbidRegex, commands.ForbidImport, commands.Require = nil, nil, nil, nil
 		commands.ForbidWrite, commands.ForbidRead, commands.Only = nil, nil, ""
-		r.ForbidCommand, r.Containing, r.Before, r.RunFirst = nil, nil, nil, nil
+		r.ForbidCommand, r.Containing, r.UnlessVia, r.Before, r.RunFirst = nil, nil, nil, nil, nil
 		return append(s.confine(r), s.confine(commands)...)
 	}
 	// A sentence that names a file means that file, whichever files made the harness load the sentence.

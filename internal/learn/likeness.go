@@ -54,7 +54,8 @@ func covers(wide, narrow rules.Rule) bool {
 
 // reaches reports whether wide applies wherever narrow does.
 func reaches(wide, narrow rules.Rule) bool {
-	return isSubset(wide.Except, narrow.Except) && (len(wide.Paths) == 0 || len(narrow.Paths) > 0 && isSubset(narrow.Paths, wide.Paths))
+	return isSubset(wide.Except, narrow.Except) && isSubset(wide.UnlessVia, narrow.UnlessVia) &&
+		(len(wide.Paths) == 0 || len(narrow.Paths) > 0 && isSubset(narrow.Paths, wide.Paths))
 }
 
 func isSubset(part, whole []string) bool {

@@ -51,7 +51,7 @@ func validRules(t *testing.T, statements []Statement) []rules.Rule {
 	var all []rules.Rule
 	for _, s := range statements {
 		for _, r := range s.Rules {
-			r.ID, r.Message = "r"+strconv.Itoa(len(all)), "message"
+			r.ID, r.Message, r.Origin = "r"+strconv.Itoa(len(all)), "message", rules.Prose
 			if err := r.Validate(); err != nil || r.IsAdvice() {
 				t.Fatalf("%q gives the rule %+v: %v", s.Text, r, err)
 			}

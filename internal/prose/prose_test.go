@@ -41,7 +41,11 @@ func TestStatements(t *testing.T) {
 		},
 		"a command that the file shows": {
 			"Never run `pytest`.\n\n" + fence + "sh\nuv run pytest\n" + fence + "\n",
-			"1 Never run `pytest`. => it would also stop `uv run pytest`, which the file recommends\n",
+			"1 Never run `pytest`. => {forbid_command:[pytest],unless_via:[uv]}\n",
+		},
+		"a command that the file shows with more": {
+			"Never run `pytest`.\n\n" + fence + "sh\npytest -x\n" + fence + "\n",
+			"1 Never run `pytest`. => it would also stop `pytest -x`, which the file recommends\n",
 		},
 		"code that the file recommends": {
 			"- Use `.optional()`\n\n**Replies**\n\n- Never use `.optional()`\n",

@@ -32,6 +32,7 @@ func keysOf(r *rules.Rule) []key {
 		{name: "before", list: &r.Before, matches: true},
 		{name: "run_first", list: &r.RunFirst, matches: true},
 		{name: "containing", list: &r.Containing},
+		{name: "unless_via", list: &r.UnlessVia},
 		{name: "paths", list: &r.Paths},
 		{name: "except", list: &r.Except},
 		{name: "in", text: &r.In, choices: []string{"code", "anywhere"}},

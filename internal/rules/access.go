@@ -1,7 +1,11 @@
 package rules
 
 import (
+	"slices"
+	"strings"
+
 	"worldmodel/internal/action"
+	"worldmodel/internal/source"
 	"worldmodel/internal/sysfile"
 )
 
@@ -16,6 +20,7 @@ func (c *checker) checkWrites(r *Rule, within reach) {
 		dependsOnFiles := change.Tree && !change.Deleted && change.Existed && r.Only != ""
 		switch {
 		case change.Deleted && !change.Existed:
+		case change.Deleted && r.Origin == Prose && isBuildOutput(c.shown(change.Path)): // "never edit" does not mean "never clean"
 		case !dependsOnFiles && covered(change.Path, change.Tree):
 			if r.narrowsTo(change.Existed) {
 				c.report(r, change.Path, 0, c.verb(change)+" `"+c.shown(change.Path)+"`")
@@ -24,6 +29,11 @@ func (c *checker) checkWrites(r *Rule, within reach) {
 			c.checkTree(r, change, forbidden, covered)
 		}
 	}
+}
+
+func isBuildOutput(path string) bool {
+	const folders = "dist build out target node_modules coverage .next .nuxt .output .svelte-kit .turbo .venv __pycache__ _build _site obj"
+	return slices.ContainsFunc(strings.Split(path, "/"), func(name string) bool { return source.Listed(folders, name) })
 }
 
 // checkTree reports the first forbidden file in a folder that changes as a whole.

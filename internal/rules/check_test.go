@@ -142,6 +142,7 @@ func TestValidateNamesTheKeyAndTheFix(t *testing.T) {
 	for want, r := range map[string]Rule{
 		`enforce: "stop" is not a level`:   {Enforce: "stop"},
 		"only: narrows forbid_write":       {Only: "new"},
+		"unless_via: narrows":              {UnlessVia: list("a")},
 		"containing: narrows":              {Containing: list("a")},
 		"forbid: has an empty entry":       {Forbid: list(" ")},
 		"RE2 has no lookaround":            {ForbidRegex: list("a(?!b)")},

@@ -17,7 +17,8 @@ func (c *checker) checkCommands(r *Rule, within reach) {
 				continue
 			}
 			call := c.call(i)
-			if !pattern.Matches(call) || !c.forCommands(within, r.hasFileKeys()).allows(c.place(call.Folder(), true)) {
+			if !pattern.Matches(call) || slices.ContainsFunc(r.UnlessVia, call.IsStartedBy) ||
+				!c.forCommands(within, r.hasFileKeys()).allows(c.place(call.Folder(), true)) {
 				continue
 			}
 			what := "runs " + quote(text)

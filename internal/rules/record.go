@@ -14,10 +14,10 @@ func (r *Rule) texts() [7]*string {
 	return [...]*string{&r.ID, &r.Message, (*string)(&r.Enforce), &r.In, &r.Only, (*string)(&r.Origin), &r.Note}
 }
 
-func (r *Rule) lists() [15]*[]string {
+func (r *Rule) lists() [16]*[]string {
 	return [...]*[]string{
 		&r.Forbid, &r.ForbidRegex, &r.ForbidImport, &r.ForbidCommand, &r.ForbidWrite, &r.ForbidRead, &r.Require,
-		&r.Paths, &r.Except, &r.Containing, &r.Bad, &r.Good, &r.Before, &r.RunFirst, &r.Families,
+		&r.Paths, &r.Except, &r.Containing, &r.Bad, &r.Good, &r.Before, &r.RunFirst, &r.Families, &r.UnlessVia,
 	}
 }
 

@@ -53,6 +53,7 @@ type Rule struct {
 	Paths      []string `json:"paths,omitempty"`
 	Except     []string `json:"except,omitempty"`
 	Containing []string `json:"containing,omitempty"`
+	UnlessVia  []string `json:"unless_via,omitempty"`
 	In         string   `json:"in,omitempty"`   // "", "code" or "anywhere"
 	Only       string   `json:"only,omitempty"` // "", "existing" or "new"
 

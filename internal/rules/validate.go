@@ -70,6 +70,8 @@ func (r Rule) validateChoices() *KeyError {
 		return &KeyError{"only", "narrows forbid_write, which the rule lacks; add that key or remove this one"}
 	case len(r.Containing) > 0 && len(r.ForbidCommand) == 0:
 		return &KeyError{"containing", "narrows forbid_command, which the rule lacks; add that key, or use forbid for text in files"}
+	case len(r.UnlessVia) > 0 && len(r.ForbidCommand) == 0:
+		return &KeyError{"unless_via", "narrows forbid_command, which the rule lacks; add that key or remove this one"}
 	case len(r.Before) > 0 && len(r.RunFirst) == 0:
 		return &KeyError{"before", `needs run_first, the command that must succeed first, as in run_first = "make test"`}
 	case len(r.RunFirst) > 0 && len(r.Before) == 0:
@@ -104,6 +106,7 @@ func (r Rule) validateLists() *KeyError {
 		{"paths", r.Paths, validateGlob},
 		{"except", r.Except, validateGlob},
 		{"containing", r.Containing, nil},
+		{"unless_via", r.UnlessVia, validateCommand},
 	} {
 		if len(list.texts) > maxPatterns {
 			return &KeyError{list.key, fmt.Sprintf("has more than %d entries; split the rule", maxPatterns)}

@@ -22,8 +22,9 @@ func (r *runner) run(args []string) status {
 	defer r.leave()
 	step, outer, name := len(r.commands), r.running, programName(args[0])
 	r.report(args)
-	r.running = step
+	r.running, r.via = step, append(r.via, args)
 	result := r.foresee(name, args)
+	r.via = r.via[:len(r.via)-1]
 	if r.lostOutput || listed("cp mv install rsync dd", name) && (r.dir == "" || !overlay.Known(strings.Join(args, ""))) {
 		r.lostOutput = false
 		r.unforeseen()
@@ -53,6 +54,9 @@ func (r *runner) foresee(name string, args []string) status {
 func (r *runner) report(args []string) {
 	r.files.Step = len(r.commands)
 	command := action.Command{Dir: r.dir, Args: args, Step: len(r.commands), Needs: r.gates.ifOK}
+	if len(r.via) > 0 {
+		command.Via = slices.Clone(r.via)
+	}
 	if in := r.fds[0]; in != nil && in.search == nil {
 		if text := r.peek(in); text != unknown && r.files.Spend(len(text)/16) {
 			command.Input = text

@@ -58,7 +58,8 @@ type runner struct {
 	depth       int
 	steps       int
 	gates       gates
-	running     int // the step of the command that is being foreseen
+	running     int        // the step of the command that is being foreseen
+	via         [][]string // that command and those that started it
 
 	skipped bool // in a branch that will not be taken: its commands are reported, but they touch no file
 	blind   bool // a program has run whose effect on files is not known

@@ -164,7 +164,7 @@ func (c *comparison) setFor(r rules.Rule, k key, pattern string) *rules.Set {
 	var all []rules.Rule
 	for _, other := range c.after {
 		switch {
-		case len(other.Containing)+len(other.Paths)+len(other.Except) == 0 && c.isAmong(pattern, other.ForbidCommand):
+		case len(other.Containing)+len(other.UnlessVia)+len(other.Paths)+len(other.Except) == 0 && c.isAmong(pattern, other.ForbidCommand):
 			all = append(all, asBanOnEdits(rules.Rule{Enforce: other.Enforce}))
 		case c.isAmong(pattern, other.Before) && c.waitsForAll(other, r.RunFirst):
 			all = append(all, asBanOnEdits(other))

@@ -50,6 +50,7 @@ func TestALossComesWithACallThatShowsIt(t *testing.T) {
 		"importing `lodash` in any.js":           {{ForbidImport: list{"lodash"}}, {ForbidImport: list{"lodash/get"}}},
 		"running `yarn any`":                     {{ForbidCommand: list{"yarn"}}, {ForbidCommand: list{"yarn install"}}},
 		"running `npm` in web/any.js":            {{ForbidCommand: list{"npm"}}, {ForbidCommand: list{"npm"}, Except: list{"web/"}}},
+		"running `pytest` via `uv run`":          {{ForbidCommand: list{"pytest"}}, {ForbidCommand: list{"pytest"}, UnlessVia: list{"uv run"}}},
 		"reading .env.local":                     {{ForbidRead: list{".env*"}}, {ForbidRead: list{".env*", "!.env.local"}}},
 		"reading ~/.ssh/any.js":                  {{ForbidRead: list{"~/.ssh/"}}, {ForbidRead: list{"~/.ssh/id_*"}}},
 		"creating any.go without `Acme License`": {{Require: list{"Acme License"}, Paths: list{"*.go"}}, {Require: list{"Acme"}, Paths: list{"*.go"}}},

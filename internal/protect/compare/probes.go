@@ -160,8 +160,32 @@ func commandProbes(c *comparison, r rules.Rule, pattern string) (makers []maker)
 	}
 	for _, input := range inputs {
 		makers = append(makers, c.running(pattern, input), c.running(pattern+" "+filler, input))
+		for _, starter := range c.starters(pattern) {
+			makers = append(makers, startedBy(starter, c.running(pattern, input)))
+		}
 	}
 	return makers
+}
+
+// starters returns the commands through which the new rules let a pattern pass.
+func (c *comparison) starters(pattern string) (all []string) {
+	for _, r := range c.after {
+		if len(r.UnlessVia) > 0 && c.isAmong(pattern, r.ForbidCommand) {
+			all = append(all, r.UnlessVia...)
+		}
+	}
+	return all
+}
+
+func startedBy(starter string, alone maker) maker {
+	return func(dir string) probe {
+		p := alone(dir)
+		for i := range p.Commands {
+			p.Commands[i].Via = [][]string{strings.Fields(starter)}
+		}
+		p.what += " via " + quoted(starter)
+		return p
+	}
 }
 
 func waitProbes(c *comparison, r rules.Rule, pattern string) []maker {
