@@ -38,6 +38,9 @@ func (b *ban) deeds() []deed {
 	return deeds
 }
 
+// isSoft reports whether the ban only sets one thing against another, with no word that forbids.
+func (b *ban) isSoft() bool { return b.contrasted && !b.marker.is(never) }
+
 func (b *ban) does(d deed) bool { return slices.Contains(b.deeds(), d) }
 
 func (b *ban) takesFiles() bool {
@@ -96,7 +99,7 @@ type banReader struct {
 func (r banReader) read(tokens []token, at int) []*ban {
 	marker, left, right := tokens[at], slices.DeleteFunc(slices.Clone(tokens[:at]), isMark), tokens[at+1:]
 	if marker.is(contrast) && (!marker.is(never) || has(left, name) && has(right, name)) {
-		if end := index(right, comma); len(left) == 0 && end >= 0 { // "Instead of X, use Y"
+		if end := index(right, comma); len(left)+len(r.previous) == 0 && end >= 0 { // "Instead of X, use Y"
 			left, right = right[end+1:], right[:end]
 		}
 		return []*ban{r.readContrast(marker, slices.Concat(r.previous, left), right)}
@@ -105,7 +108,8 @@ func (r banReader) read(tokens []token, at int) []*ban {
 		right = nil // "... is generated from X"
 	}
 	right = upTo(right, contrast)
-	if len(r.previous) > 0 && len(left) == 0 && marker.is(never) && marker.deed() == "" && opening(right).is(name|with) && opening(right).known.keys["command"] == "" {
+	isRival := opening(right).is(name|with) || len(right) == 1 && right[0].known.class&name != 0 && has(r.previous, name)
+	if len(r.previous) > 0 && len(left) == 0 && marker.is(never) && marker.deed() == "" && isRival && opening(right).known.keys["command"] == "" {
 		return []*ban{r.readContrast(marker, r.previous, right)}
 	}
 	var bans []*ban
@@ -138,19 +142,23 @@ func splitVerbs(tokens []token) [][]token {
 }
 
 func (r banReader) readContrast(marker token, left, right []token) *ban {
-	l, p := takeApart(left), takeApart(right)
+	l, p := takeApart(left), takeApart(withoutRepeats(right, marker))
 	b := &ban{scope: r.scope, marker: marker, verbs: l.verbs, contrasted: true}
+	if b.does(installing) && !has(l.head, name) && has(left, with) { // "install with X, not Y"
+		b.verbs = []token{word("use")}
+	}
 	b.marker.keys = nil
 	if len(p.verbs) > 0 {
 		b.verbs = p.verbs
 	}
 	b.objects = listItems(p.head, has(left, name))
 	first := opening(without(left, must|only|addressee|comma))
-	isOrder := first.is(verb|imperative|preposition) || has(left, must|addressee)
+	isOrder := first.is(verb|imperative|preposition) || has(left, must|addressee) || marker.is(never) && has(right, bare)
 	b.described = !isOrder
 	for _, it := range listItems(l.head, true) {
 		switch {
 		case it.isNamed() && isOrder && len(l.verbs) > 0: // "the old `x` wrapper" is only what to use
+		case isOrder && b.does(editing) && len(l.phrases) == 0: // "edit the template, not X"
 		case !isOrder:
 			b.aims = slices.Concat(b.aims, it.unknown, it.places)
 		default:
@@ -171,6 +179,11 @@ func (r banReader) readContrast(marker token, left, right []token) *ban {
 	b.attach(p.phrases, r.exists)
 	b.checkObjects()
 	return b
+}
+
+// withoutRepeats makes one list of "not X, not Y".
+func withoutRepeats(tokens []token, marker token) []token {
+	return slices.DeleteFunc(slices.Clone(tokens), func(t token) bool { return t.class == marker.class && strings.EqualFold(t.text, marker.text) })
 }
 
 func (r banReader) readPlain(marker token, left, right []token) *ban {
@@ -197,6 +210,12 @@ func (r banReader) readPlain(marker token, left, right []token) *ban {
 	if b.takesFiles() && len(l.head) > 0 && len(l.phrases) > 0 && len(p.head) > 0 && !marker.is(last|banned) && opening(p.head).text != "" {
 		b.doubts("it is about what a program does") // "code in X must not write files"
 	}
+	if strings.EqualFold(opening(left).text, "they") && !allBlank(b.objects) {
+		b.doubts("no path is known for its subject")
+	}
+	if !b.takesFiles() {
+		b.setting = unknownPlaces(r.previous)
+	}
 	b.checkAdverbs(right)
 	b.attach(b.objectsFromPhrases(slices.Concat(l.phrases, p.phrases)), r.exists)
 	r.resolve(b)
@@ -204,10 +223,26 @@ func (r banReader) readPlain(marker token, left, right []token) *ban {
 	return b
 }
 
+// unknownPlaces finds what "return data from loaders, don't use X" confines X to.
+func unknownPlaces(tokens []token) (words []token) {
+	for _, p := range takeApart(tokens).phrases {
+		if p.lead.is(in|from) && !has(p.tokens, name) {
+			words = append(words, readItem(p.tokens, false).unknown...)
+		}
+	}
+	return words
+}
+
 // describes sees "X is never called", "it uses no X" and "we banned X".
 func (b *ban) describes(left, right []token) bool {
 	if b.marker.is(banned | retired) {
 		return b.marker.text == "banned" && opening(right).is(name)
+	}
+	if b.marker.is(no) && has(right, must) { // "no X required"
+		return true
+	}
+	if b.marker.text == "never" && len(right) == 1 && b.does(running) && len(left) > 0 && left[len(left)-1].is(name) { // "X and Y never run"
+		return true
 	}
 	return has(left, copula) && (!b.takesFiles() || b.does(reading)) ||
 		strings.EqualFold(b.marker.text, "no") && has(left, verb) && !opening(left).is(verb|addressee)

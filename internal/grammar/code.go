@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 
 	"worldmodel/internal/rules"
 )
@@ -26,7 +27,7 @@ func (m *maker) forbidCode(it item) {
 	switch stem, hasWildcard := strings.CutSuffix(strings.TrimSuffix(pattern, "("), "*"); {
 	case len(m.companions) > 0 && !strings.Contains(text, "="):
 		m.refuse("it depends on " + spell(m.companions))
-	case isExample(pattern, text):
+	case isExample(pattern, text) || slices.ContainsFunc(m.objects, func(other item) bool { return isPlainWords(other.name.text) }):
 		m.refuse("`" + text + "` reads as an example")
 	case hasWildcard && isModule(stem) && len(stem) > 3:
 		m.forbidFamily(it, stem)
@@ -72,8 +73,26 @@ func codePattern(text string) string {
 
 // isConstruct tells `os.getcwd()` from a mere word such as `data`, and from an example with arguments.
 func isConstruct(text string) bool {
-	stem := strings.TrimRight(codePattern(text), "({=")
-	return (stem != text || strings.Contains(text, ".")) && !strings.ContainsAny(stem, "( ")
+	stem := strings.TrimRight(codePattern(text), "({=!")
+	return (stem != text || strings.ContainsAny(text, ".@")) && !strings.ContainsAny(stem, "( ")
+}
+
+// isVariable reports whether a text is one identifier that is not the name of a type.
+func isVariable(text string) bool {
+	return !strings.ContainsFunc(text, func(r rune) bool { return r > unicode.MaxASCII || partOf(byte(r)) != 'a' }) &&
+		(!unicode.IsUpper(rune(text[0])) || strings.Contains(text, "_"))
+}
+
+func hasArguments(text string) bool {
+	_, arguments, _ := strings.Cut(codePattern(text), "(")
+	return arguments != ""
+}
+
+// isPlainWords tells a title or a message from code such as `new Function`.
+func isPlainWords(text string) bool {
+	first, _, hasMore := strings.Cut(text, " ")
+	return hasMore && knownName(first).class|knownName(text).class == 0 && text != strings.ToUpper(text) && unicode.IsUpper(rune(text[0])) &&
+		!strings.ContainsFunc(text, func(r rune) bool { return r != ' ' && !unicode.IsLetter(r) })
 }
 
 func cutPlaceholder(text string) string {

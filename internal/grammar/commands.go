@@ -42,7 +42,7 @@ func (m *maker) forbidCommand(it item, d deed) {
 
 // runners returns the programs that a ban on running something "directly" points to, or that its paragraph names alone.
 func (m *maker) runners(pattern string) (found []string) {
-	if program, _, _ := strings.Cut(pattern, " "); program == "git" || knownName(program).keys["rivals"] != "" {
+	if program, _, _ := strings.Cut(pattern, " "); program == "git" || wordIs(program, launcher) || knownName(program).keys["rivals"] != "" {
 		return nil
 	}
 	for _, t := range m.paragraph.names {
@@ -56,6 +56,11 @@ func (m *maker) runners(pattern string) (found []string) {
 		return union(found, m.wanted.runners)
 	}
 	return found
+}
+
+func isCommandLine(t token) bool {
+	program, _, hasArguments := strings.Cut(t.text, " ")
+	return hasArguments && knownName(program).runs()
 }
 
 // holdsCommands reports whether commands are written in the files, rather than run in the folder.

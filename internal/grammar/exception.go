@@ -11,7 +11,9 @@ func (w *walk) readException(tokens []token) bool {
 	first, bans := opening(tokens), w.made
 	isException := w.excepts || first.is(escape) || first.is(except) && len(w.bans) > 0 || callsItAnException(tokens)
 	if len(bans) == 0 && w.first && (first.is(except) || w.excepts) {
-		bans = w.recent
+		if bans = w.recent; len(bans) == 0 && w.role == Paragraph {
+			bans = w.section
+		}
 	}
 	if w.excepts = len(tokens) == 1 && first.is(except) && !strings.HasSuffix(w.Text, ":") && w.role != Heading; w.excepts {
 		return true // "Exception:" is about the next clause

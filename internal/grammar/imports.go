@@ -14,8 +14,16 @@ func (m *maker) forbidPackage(it item, d deed) {
 	if !it.name.ticked {
 		module = strings.ToLower(module)
 	}
+	if module[0] == '.' && !strings.Contains(module, "/") {
+		m.refuse("`" + module + "` is not a module")
+		return
+	}
 	if len(m.companions) > 0 {
 		m.refuse("it depends on " + spell(m.companions))
+		return
+	}
+	if it.name.known.class&tool != 0 && d != importing && d != installing && (m.bare || slices.ContainsFunc(m.paragraph.names, isCommandLine)) {
+		m.forbidCommand(item{name: token{text: module}}, running) // a script runs it, so its imports are sound
 		return
 	}
 	if slices.ContainsFunc(m.paragraph.names, func(t token) bool {
@@ -32,7 +40,7 @@ func (m *maker) forbidPackage(it item, d deed) {
 		return
 	}
 	m.addContent(it, rules.Rule{ForbidImport: []string{module}})
-	if d == importing || len(m.paths)+len(m.except)+len(m.files)+len(m.wrappers()) > 0 && it.name.known.class&tool == 0 {
+	if d == importing || len(m.paths)+len(m.except)+len(m.files)+len(m.part)+len(m.wrappers()) > 0 && it.name.known.class&tool == 0 {
 		return
 	}
 	if it.name.known.class&tool != 0 && d != installing {
@@ -56,7 +64,7 @@ func installers(module, market string) []string {
 		return python
 	case market == "rust":
 		return []string{"cargo add"}
-	case hasSlash && strings.Contains(host, ".") && host[0] != '.':
+	case hasSlash && strings.Contains(host, ".") && host[0] != '.' && host[0] != '@':
 		return []string{"go get"}
 	case market == "" && !strings.ContainsAny(module, "/.:*"):
 		return slices.Concat(js, python, []string{"cargo add"})

@@ -100,7 +100,7 @@ func (r *Reader) ReadListing(span, comment string, line int, c Context) {
 	if len(span)+len(comment) > maxSentence {
 		return
 	}
-	if c.open == nil && len(c.before) == 0 && !has(tokenize(comment), banWord) {
+	if c.open == nil && len(c.before) == 0 && !MayForbid(comment) {
 		if content, _ := codeSpan(span); content != "" {
 			r.wanted.add(token{text: content}, false, nil)
 		}

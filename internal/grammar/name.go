@@ -55,7 +55,7 @@ func (e Exists) classify(it item, d deed) kind {
 		return aCommand
 	case e.isPath(it, d):
 		return aPath
-	case known == common && it.kind == someCode && len(text) > 2:
+	case known == common && it.kind == someCode && len(text) > 2 && it.class&example == 0:
 		return someCode
 	case (d == importing || d == installing) && mayBeTool && isModule(text):
 		return anImport

@@ -34,6 +34,7 @@ func (b *ban) objectsFromPhrases(phrases []phrase) []phrase {
 			}
 			return b.objectsFromPhrases(rest)
 		case named:
+		case p.lead.is(to) && b.does(committing) && !strings.Contains(spell(p.tokens), "/"): // a branch
 		case p.lead.is(with) && (len(b.objects) > 0 || len(b.verbs) > 0):
 			b.takeMeans(items)
 			return rest

@@ -13,6 +13,9 @@ func (w *walk) readOrder(tokens []token) bool {
 	if len(steps) > 0 {
 		w.before = steps
 	}
+	if len(steps) == 0 && w.role == Heading && has(tokens, only|or|condition|permit) { // one of several ways
+		w.before = nil
+	}
 	if len(w.before) == 0 || len(steps) == 0 && (!w.first || w.role == Heading) || has(rest, banWord) {
 		return false
 	}

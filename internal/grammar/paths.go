@@ -88,7 +88,7 @@ func (e Exists) glob(text string) string {
 // isEnding tells ".js" and ".test.ts" from the name of a hidden file.
 func isEnding(text string) bool {
 	first, _, _ := strings.Cut(text[1:], ".")
-	return text[0] == '.' && hasExtension(text) && (wordIs(first, extension|tests|generated) || first == "d" || first == "pb")
+	return text[0] == '.' && hasExtension(text) && (wordIs(first, extension|tests|generated) || len(first) < 4 && first != "env" || first == "freezed")
 }
 
 func isFolder(glob string) bool {

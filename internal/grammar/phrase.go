@@ -1,6 +1,9 @@
 package grammar
 
-import "slices"
+import (
+	"slices"
+	"strings"
+)
 
 // phrase is a preposition and what it governs. The subject and the object have none.
 type phrase struct {
@@ -155,10 +158,10 @@ func readItem(tokens []token, expectsName bool) item {
 // isPlainName reports whether a word such as "requests" or "print" is the name that it can be.
 func (t token) isPlainName(rest []token, expected bool) bool {
 	switch {
-	case t.known.class&name == 0 || t.known.kind() == common || t.is(language):
+	case t.known.class&name == 0 || t.known.kind() == common || t.is(language) || t.quoted && t.text != strings.ToLower(t.text) && t.text != strings.ToUpper(t.text):
 		return false
 	case t.is(filler):
-		return expected && len(rest) == 0
+		return expected && len(rest) == 0 || t.text == strings.ToUpper(t.text) && opening(rest).is(noun)
 	case slices.ContainsFunc(rest, func(t token) bool { return t.class == 0 }) && t.known.keys["command"] == "":
 		return false
 	}

@@ -53,6 +53,7 @@ type Reader struct {
 	wanted    wanted
 	sentences []*statement
 	recent    []*ban // those that an exception would be to
+	section   []*ban // since the last heading, for an exception in a paragraph of its own
 }
 
 // statement is a sentence as far as it has been read.
@@ -60,6 +61,7 @@ type statement struct {
 	Instruction
 	bans      []*ban
 	instructs bool
+	prefers   bool // it starts as a preference, so only a firm ban counts after that
 }
 
 // paragraph is what the sentences of one text share.
@@ -67,6 +69,7 @@ type paragraph struct {
 	names      []token // those that it does not forbid
 	instead    []token // those that it says to use
 	recommends bool    // it says what to use
+	hangs      bool    // a sentence of it starts with a condition
 	redirects  bool    // it says what to edit
 }
 
@@ -91,6 +94,11 @@ func (r *Reader) Read(text string, line int, role Role, c Context) Context {
 	if len(w.made) > 0 || role != Item || !strings.HasSuffix(text, ":") && len(sentences) > 0 {
 		r.recent = w.made
 	}
+	if role == Heading {
+		r.section = nil
+	}
+	r.section = append(r.section, w.made...)
+	r.section = r.section[max(len(r.section)-maxWanted, 0):]
 	return below
 }
 

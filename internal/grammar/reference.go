@@ -51,10 +51,10 @@ func (r banReader) fitting(b *ban, said item) []item {
 	var found []item
 	for _, it := range r.topic {
 		isPath := len(r.exists.globs(it)) > 0
-		isOneFile := it.isNamed() && isPath && !isFolder(it.name.text) && !strings.Contains(it.name.text, "*")
+		isOneFile := it.isNamed() && isPath && !isFolder(it.name.text) && !strings.Contains(r.exists.glob(it.name.text), "*")
 		switch {
 		case isPath != b.takesFiles() && len(b.verbs) > 0 && b.deeds()[0] != running:
-		case !it.isNamed() && !b.takesFiles():
+		case !it.isNamed() && !b.takesFiles() && (len(it.aside) == 0 || !b.does(running)):
 		case isOneFile && len(r.topic) == 1 && said.class&plural != 0 && it.class&noun == 0:
 		default:
 			it.class, it.unknown = it.class|said.class&(existing|fresh), nil

@@ -124,6 +124,8 @@ func (m *maker) mayBeExample(it item, k kind) bool {
 	words := strings.Fields(it.name.text)
 	function, _, _ := strings.Cut(it.name.text, "(")
 	switch {
+	case m.isSoft() && it.name.known.keys["everyday"] != "":
+		return true
 	case it.name.known.class|knownName(function).class != 0 || k == anImport:
 		return false
 	case k == aCommand:
@@ -131,7 +133,16 @@ func (m *maker) mayBeExample(it item, k kind) bool {
 			return strings.HasPrefix(t.text, strings.Join(words[:3], " ")+" ")
 		})
 	}
-	return m.marker.is(faulted) || m.contrasted && (m.described || len(words) > 2)
+	return m.marker.is(faulted) || isMark(m.marker) && len(words) > 3 || m.contrasted && (m.described || len(words) > 2 || m.isRespelt(it.name.text)) ||
+		m.isSoft() && k == someCode && (isVariable(it.name.text) || hasArguments(it.name.text))
+}
+
+// isRespelt reports whether the paragraph has the same name in another case style.
+func (m *maker) isRespelt(text string) bool {
+	letters := strings.NewReplacer("_", "", "-", "")
+	return slices.ContainsFunc(m.paragraph.names, func(t token) bool {
+		return t.text != text && strings.EqualFold(letters.Replace(t.text), letters.Replace(text))
+	})
 }
 
 // servesOnlyAims reports whether the aims that the ban names are all that the thing is ever used for.
@@ -145,7 +156,7 @@ func (m *maker) servesOnlyAims(it item, k kind) bool {
 	aims := m.aims
 	// A command with its flags is specific enough that "to ..." gives the usual motive and no condition.
 	isSpecific := k == aFlag || k == aCommand && strings.Contains(text, " -") || strings.Contains(known.keys["command"], " -")
-	if !isSpecific && !has(m.motives, evasion|succeeds) {
+	if (!isSpecific || m.contrasted) && !has(m.motives, evasion|succeeds) {
 		aims = slices.Concat(aims, m.motives)
 	}
 	if (known.class == 0 || known.class&broad != 0) && (k != aCommand || !hasArguments) || known.kind() == common {
@@ -220,6 +231,10 @@ func (m *maker) forbidUnclear(it item, d deed) {
 func (m *maker) addContent(it item, r rules.Rule) {
 	if m.nowhere {
 		m.refuse("only text in backticks is looked for in a commit's message")
+		return
+	}
+	if m.part != "" && !m.stated && it.name.known.keys["globs"] == "" {
+		m.refuse("no path is known for " + m.part)
 		return
 	}
 	language := m.language

@@ -43,7 +43,8 @@ func startsWithLetter(text string) bool {
 	return unicode.IsLetter(r)
 }
 
-func scan(text string) []token {
+func scan(whole string) []token {
+	text := whole
 	tokens := make([]token, 0, strings.Count(text, " ")+3)
 	for text != "" {
 		r, size := utf8.DecodeRuneInString(text)
@@ -57,12 +58,20 @@ func scan(text string) []token {
 		} else if n := wordLength(text); n > 0 {
 			size = n
 			tokens = append(tokens, token{text: text[:n]})
+		} else if isDotArgument(whole[:len(whole)-len(text)], text) {
+			tokens = append(tokens, token{entry: entry{class: name}, text: "."})
 		} else if mark, ok := markToken(r); ok {
 			tokens = append(tokens, mark)
 		}
 		text = text[size:]
 	}
 	return tokens
+}
+
+// isDotArgument tells the dot of "git add ." from a full stop.
+func isDotArgument(so, rest string) bool {
+	so, isApart := strings.CutSuffix(so, " ")
+	return rest[0] == '.' && isApart && !strings.HasPrefix(rest, "...") && (strings.HasSuffix(so, " --") || wordIs(so[strings.LastIndexByte(so, ' ')+1:], subcommand))
 }
 
 // suffixLength measures what is stuck to a code span and means nothing: the s of a plural, or a hyphen.

@@ -15,6 +15,7 @@ type scope struct {
 	stated   bool     // the paths are the sentence's own, not a heading's
 	guessed  bool     // the paths are where a word such as "components" usually points
 	files    []string // the kind of file that a heading is about; it narrows only bans on code
+	part     string   // a part of the program that a label names, and no path does; it rules out only bans on code
 	language []string
 	except   []string
 	message  bool    // in the messages of commits
@@ -50,7 +51,9 @@ func (s *scope) narrow(p phrase, exists Exists) {
 func (s *scope) exempt(p phrase, items []item, exists Exists) {
 	for _, it := range items {
 		globs := exists.globs(it)
-		if len(globs) == 0 || !it.isNamed() && has(it.places, broad) || len(s.except) > maxGlobs {
+		mayBeWords := it.isNamed() && !it.name.ticked && !strings.ContainsAny(it.name.text, ".*") &&
+			!strings.HasSuffix(it.name.text, "/") && !exists.has(it.name.text) // "tests/prototypes"
+		if len(globs) == 0 || mayBeWords || !it.isNamed() && has(it.places, broad) || len(s.except) > maxGlobs {
 			s.doubts("it depends on " + p.spell())
 			return
 		}
@@ -99,7 +102,7 @@ func (s *scope) confine(items []item, exists Exists) bool {
 
 // isEverywhere tells "this project" and "any file" from "it", "these files" and "comments".
 func isEverywhere(it item) bool {
-	if it.class&plural != 0 || it.class&(pronoun|generic) == pronoun {
+	if it.class&plural != 0 || it.class&(pronoun|generic) == pronoun || it.class&fresh != 0 && it.kind == aPath {
 		return false
 	}
 	return it.class&noun == 0 || it.kind == aPath || it.kind == anImport && it.class&pronoun != 0
@@ -145,9 +148,22 @@ func (s *scope) takeArea(label []token, exists Exists) {
 		}
 	}
 	if len(paths) > 0 {
-		s.paths, s.stated = paths[:min(len(paths), maxGlobs)], false
-	} else if isShort && has(label, place) && !has(label, conjunction) {
+		s.paths, s.stated, s.part = paths[:min(len(paths), maxGlobs)], false, ""
+		return
+	}
+	if isShort && has(label, place) && !has(label, conjunction) {
 		s.files = globsOf(label, place)
+	}
+	for _, t := range label {
+		switch narrows := word(strings.ToLower(t.text)).keys["narrows"]; {
+		case !isShort || has(label, conjunction):
+		case t.is(message) && strings.Contains(t.text, " message"):
+			s.part, s.message = spell(label), true
+		case narrows == "all":
+			s.doubts("it depends on " + spell(label))
+		case narrows == "code" && len(s.paths) == 0:
+			s.part = spell(label)
+		}
 	}
 }
 

@@ -15,7 +15,9 @@ func (w *walk) readStatement(c clause, isFirst bool) {
 	if object := opening(c.tokens[1:]); isOrder && strings.EqualFold(c.tokens[0].text, "use") && object.ticked {
 		w.wanted.used[object.text] = true
 	}
-	if labelsTheRest(c, isFirst) {
+	if strings.EqualFold(first.text, "prefer") && c.ends&colon == 0 {
+		w.prefers = true
+	} else if labelsTheRest(c, isFirst) {
 		w.scope.label(c.tokens, w.exists)
 	}
 	if isFirst && isArea(first, w.exists) && isFolder(first.text) {
@@ -68,7 +70,7 @@ func (w *walk) topicOf(tokens []token, isOrder bool) (topic []item, changes bool
 	p := takeApart(tokens)
 	groups := [][]token{p.head}
 	for _, ph := range p.phrases {
-		if ph.lead.is(in) || ph.lead.is(to) && !opening(ph.tokens).is(name) {
+		if ph.lead.is(in) || ph.lead.is(example) && allBlank(listItems(p.head, false)) || ph.lead.is(to) && !opening(ph.tokens).is(name) {
 			groups = append(groups, ph.tokens)
 		}
 	}

@@ -73,6 +73,8 @@ func settle(words []token) []token {
 		switch {
 		case isOrdinaryHere(t, prior, rest):
 			t.class = 0
+		case t.text == "calls to" && prior.is(name):
+			t = word("to")
 		case t.text == "as" && !t.ticked && prior.is(comma):
 			t.class = reason
 		case t.is(comma) && prior.is(never) && len(rest) > 1 && rest[0].is(filler):

@@ -16,11 +16,13 @@ func TestClassNamesAreInOrder(t *testing.T) {
 
 func TestVocabularyIsWellFormed(t *testing.T) {
 	choices := map[string][]string{
-		"deed":   strings.Fields("use run import install edit alter create read delete commit"),
-		"kind":   strings.Fields("command path import code common"),
-		"market": strings.Fields("js python rust none"),
-		"in":     {"anywhere"},
-		"globs":  nil, "for": nil, "rivals": nil, "runner": nil, "command": nil, "containing": nil, "code": nil, "regexp": nil, "import": nil,
+		"deed":     strings.Fields("use run import install edit alter create read delete commit"),
+		"kind":     strings.Fields("command path import code common"),
+		"market":   strings.Fields("js python rust none"),
+		"narrows":  {"code", "all"},
+		"everyday": {"yes"},
+		"in":       {"anywhere"},
+		"globs":    nil, "for": nil, "rivals": nil, "runner": nil, "command": nil, "containing": nil, "code": nil, "regexp": nil, "import": nil,
 	}
 	for _, table := range []map[string]entry{loadVocabulary().words, loadVocabulary().names} {
 		for phrase, e := range table {

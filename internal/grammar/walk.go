@@ -41,12 +41,13 @@ func (w *walk) readSentence(text string, outer Context) Context {
 	if at := index(tokens, condition); at >= 0 && strings.HasPrefix(strings.ToLower(tokens[at].text), "prefer") {
 		w.Why = "it is a preference"
 	}
+	w.paragraph.hangs = w.paragraph.hangs || opening(tokens).is(condition) && !opening(tokens).is(before) && w.Why == ""
 	if opening(tokens).is(verb) && has(tokens, banWord) { // "Use X - never Y" under "Don't"
 		w.open = nil
 	}
 	isClosed := strings.HasSuffix(text, ".") || strings.HasSuffix(text, "。")
 	leads := w.final && (w.role == Heading || !isClosed || has(tokens, plural))
-	w.readClauses(splitClauses(tokens), leads)
+	w.readClauses(splitClauses(soIs(tokens)), leads)
 	w.instructs = w.instructs && w.role != Heading
 	return w.contextBelow(outer, tokens, leads)
 }
@@ -89,7 +90,8 @@ func (w *walk) contextBelow(outer Context, tokens []token, leads bool) Context {
 	if w.role != Heading && len(w.area) == 0 {
 		below.topic = nil
 	}
-	governs := below.open != nil || len(below.before) > 0 || below.scope.doubt != outer.scope.doubt || !slices.Equal(below.scope.paths, outer.scope.paths)
+	governs := below.open != nil || len(below.before) > 0 || below.scope.doubt != outer.scope.doubt || below.scope.part != outer.scope.part ||
+		!slices.Equal(below.scope.paths, outer.scope.paths)
 	if below.open == nil && outer.open != nil {
 		if below.open = w.passOn(outer.open, tokens); below.open == nil {
 			below.title = ""
@@ -154,6 +156,9 @@ func (w *walk) readClause(c clause, previous []token, isFirst bool) {
 		b.bare = has(tokens, bare)
 		w.keep(b, open)
 	}
+	if tokens[0].is(in) && open == nil { // "In P there is no X; never Y"
+		w.scope.label(upTo(tokens, banWord|copula|comma|addressee), w.exists)
+	}
 }
 
 // inheritPlace finds the place that a ban leaves unsaid, or calls "there".
@@ -164,8 +169,16 @@ func (w *walk) inheritPlace(c clause, tokens []token) {
 	if !has(tokens, there) {
 		return
 	}
-	folders := slices.DeleteFunc(slices.Clone(w.paragraph.names), func(t token) bool { return !isArea(t, w.exists) || !isFolder(t.text) })
-	if len(folders) == 1 {
+	areas := slices.DeleteFunc(slices.Clone(w.paragraph.names), func(t token) bool { return !isArea(t, w.exists) })
+	if elsewhere := tokens[index(tokens, there)]; strings.Contains(elsewhere.text, "else") {
+		place := item{}
+		if len(areas) == 1 {
+			place.name = areas[0]
+		}
+		w.scope.exempt(phrase{lead: elsewhere}, []item{place}, w.exists)
+		return
+	}
+	if folders := slices.DeleteFunc(areas, func(t token) bool { return !isFolder(t.text) }); len(folders) == 1 {
 		w.scope.confine([]item{{name: folders[0]}}, w.exists)
 	} else if len(w.scope.paths) == 0 {
 		w.scope.doubts(`no path is known for "there"`)
@@ -195,6 +208,12 @@ func (w *walk) keep(b, open *ban) {
 	if b.refers && w.Text == w.said && w.topicFrom != "" && w.topicFrom != w.said {
 		w.Text = w.topicFrom + " " + w.said
 	}
+	if w.prefers && (b.marker.is(nounal) || b.isSoft()) {
+		b.doubts("it is a preference")
+	}
+	if w.paragraph.hangs && b.isSoft() {
+		b.doubts("it depends on a condition before it")
+	}
 	b.paragraph = w.paragraph
 	b.described = b.described || b.marker.is(no) && !w.first && !w.paragraph.recommends && allUnnamed(b.objects)
 	w.bans = append(w.bans, b)
@@ -218,7 +237,12 @@ func completes(open *ban, tokens []token) bool {
 	}
 	if first.is(verb|imperative) && !first.is(name) && !strings.HasSuffix(first.text, "ing") && first.known.class == 0 {
 		needsVerb := len(open.verbs) == 0 || len(open.verbs) == 1 && strings.EqualFold(open.verbs[0].text, "do")
-		return needsVerb && !open.onlyNouns && (open.marker.is(never) || first.deed() != using)
+		return needsVerb && !open.onlyNouns && (open.marker.is(never) || first.deed() != using || isInfinitive(first.text))
 	}
 	return true
+}
+
+// isInfinitive reports whether a verb need not be an order, as Spanish "usar" and any Chinese verb need not.
+func isInfinitive(verb string) bool {
+	return strings.HasSuffix(verb, "ar") || strings.ContainsFunc(verb, isUnspaced)
 }

@@ -62,7 +62,7 @@ func (w *wanted) running(text string, b *ban) (used string, via []string) {
 	}
 	for _, r := range w.commands[pattern.Key()] {
 		isElsewhere := len(b.paths)+len(b.except) > 0 && r.from != b.paragraph
-		isOnlyListed := !r.ordered && r.text == text
+		isOnlyListed := !r.ordered && r.text == text && (!b.isSoft() || r.from == b.paragraph)
 		switch {
 		case isElsewhere || isOnlyListed || !pattern.Matches(command.NewCall(action.Command{Args: r.words}, "")):
 		case r.via == "":
