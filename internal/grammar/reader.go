@@ -45,6 +45,7 @@ const (
 	Paragraph Role = iota
 	Item           // of a list: it completes the heading or lead-in above it
 	Heading
+	Title // the heading of the whole document: it names the project, and no part of it
 )
 
 // Reader reads the texts of one document in their order.
@@ -81,6 +82,9 @@ func NewReader(exists Exists) *Reader {
 // Read reads a text that starts on a line, and returns the context for what it stands over.
 func (r *Reader) Read(text string, line int, role Role, c Context) Context {
 	w := walk{Reader: r, Context: c, role: role, paragraph: &paragraph{}}
+	if role == Title {
+		role, w.role, c.scope.isTitle = Heading, Heading, true
+	}
 	below := c
 	sentences := splitSentences(text)
 	for i, s := range sentences {
@@ -95,7 +99,7 @@ func (r *Reader) Read(text string, line int, role Role, c Context) Context {
 		r.recent = w.made
 	}
 	if role == Heading {
-		r.section = nil
+		r.section, below.scope.isTitle = nil, false
 	}
 	r.section = append(r.section, w.made...)
 	r.section = r.section[max(len(r.section)-maxWanted, 0):]

@@ -16,6 +16,7 @@ type scope struct {
 	guessed  bool     // the paths are where a word such as "components" usually points
 	files    []string // the kind of file that a heading is about; it narrows only bans on code
 	part     string   // a part of the program that a label names, and no path does; it rules out only bans on code
+	isTitle  bool     // the label in hand is the document's
 	language []string
 	except   []string
 	message  bool    // in the messages of commits
@@ -156,7 +157,7 @@ func (s *scope) takeArea(label []token, exists Exists) {
 	}
 	for _, t := range label {
 		switch narrows := word(strings.ToLower(t.text)).keys["narrows"]; {
-		case !isShort || has(label, conjunction):
+		case !isShort || s.isTitle || has(label, conjunction):
 		case t.is(message) && strings.Contains(t.text, " message"):
 			s.part, s.message = spell(label), true
 		case narrows == "all":

@@ -27,7 +27,11 @@ func (d *document) readBlocks(parent ast.Node, outer grammar.Context) {
 			for sections[len(sections)-1].level >= level {
 				sections = sections[:len(sections)-1]
 			}
-			next = d.reader.Read(d.text(n), d.line(n), grammar.Heading, sections[len(sections)-1].context)
+			role := grammar.Heading
+			if level == 1 && n == d.root.FirstChild() {
+				role = grammar.Title
+			}
+			next = d.reader.Read(d.text(n), d.line(n), role, sections[len(sections)-1].context)
 			sections = append(sections, section{level, next})
 			continue
 		}

@@ -48,10 +48,12 @@ func TestStatements(t *testing.T) {
 			"1 Never run `pytest`. => it would also stop `pytest -x`, which the file recommends\n",
 		},
 		"code that the file recommends": {
-			"- Use `.optional()`\n\n**Replies**\n\n- Never use `.optional()`\n",
+			"- Use `.optional()`\n\n**Output**\n\n- Never use `.optional()`\n",
 			"1 Use `.optional()` => it forbids nothing\n5 Never use `.optional()` => the file also says to use `.optional()`\n",
 		},
-		"an example": {"For example, use `isReady()`, not `check()`.", "1 For example, use `isReady()`, not `check()`. => it is an example\n"},
+		"a title names the project": {"# Acme Server\n\nNo `eval`.\n", "3 No `eval`. => {forbid:[eval]}\n"},
+		"a heading names a part":    {"# Acme\n## Server\n\nNo `eval`.\n", "4 Server: No `eval`. => no path is known for \"Server\"\n"},
+		"an example":                {"For example, use `isReady()`, not `check()`.", "1 For example, use `isReady()`, not `check()`. => it is an example\n"},
 		"one step before another": {
 			"Always run `make test` before committing or pushing.",
 			"1 Always run `make test` before committing or pushing. => {before:[git commit,git push],run_first:[make test]}\n",
