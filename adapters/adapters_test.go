@@ -34,7 +34,7 @@ func decode(t *testing.T, h *harness.Harness, name string) harness.Event {
 
 // describe lists the fields that are set.
 func describe(value reflect.Value) string {
-	kinds := strings.Fields("Ignored Start Resume Prompt Command BeforeTool AfterTool BeforeCompact Compacted TurnEnd End")
+	kinds := strings.Fields("Ignored Start Resume Prompt Command BeforeTool AfterTool BeforeCompact Compacted TurnEnd End Said")
 	tools := strings.Fields("Other Write Edit EditNotebook Patch Delete ReadFile Search Shell PowerShell")
 	var parts []string
 	for field, value := range value.Fields() {
@@ -120,7 +120,7 @@ func TestEveryEventThatIsUsedIsRegistered(t *testing.T) {
 		for _, name := range harnesstest.Names(t, h.Name) {
 			event := decode(t, h, name)
 			registered := slices.ContainsFunc(h.Hooks, func(r harness.Registration) bool {
-				return r.Event == event.Name && (event.Call.Tool == action.Other || strings.Contains(r.Matcher, event.ToolName))
+				return r.Event == event.Name && (event.Call.Tool == action.Other || r.Matcher == "" || strings.Contains(r.Matcher, event.ToolName))
 			})
 			if h.Hooks != nil && event.Kind != harness.Ignored && !event.Repeats && !registered {
 				t.Errorf("%s would never send %s", h.Name, name)

@@ -44,6 +44,8 @@ func decodeClaude(payload string, env project.Env) (harness.Event, error) {
 	switch event.Name {
 	case "PreCompact":
 		event.Kind, event.Trigger = harness.BeforeCompact, fields.text("trigger")
+	case "PostToolBatch":
+		readRejection(fields, &event)
 	case "PreToolUse", "PostToolUse", "PostToolUseFailure":
 		event.Call, err = claudeCall(event.ToolName, members(fields.get("tool_input")))
 		if event.Kind == harness.AfterTool && (event.Call.Tool == action.Shell || event.Call.Tool == action.PowerShell) {
@@ -54,6 +56,26 @@ func decodeClaude(payload string, env project.Env) (harness.Event, error) {
 		}
 	}
 	return event, err
+}
+
+// readRejection finds the reason that the user typed for refusing one of a batch's calls. No other event has it.
+func readRejection(fields object, event *harness.Event) {
+	const rejection, lead = `"The user doesn't want to proceed with this tool use.`, "To tell you how to proceed, the user said:\n"
+	calls := fields.get("tool_calls")
+	if !strings.Contains(calls.Raw, rejection) {
+		return
+	}
+	for _, call := range calls.Array() {
+		response, tool := call.Get("tool_response"), call.Get("tool_name").Str
+		_, reason, _ := strings.Cut(response.Str, lead)
+		refused, err := claudeCall(tool, members(call.Get("tool_input")))
+		if strings.HasPrefix(response.Raw, rejection) && reason != "" && err == nil && refused.Tool != action.Other {
+			event.Kind, event.Typed, event.Shows, event.Text = harness.Said, true, true, reason
+			event.ToolName, event.CallID, event.Call = tool, call.Get("tool_use_id").Str, refused
+			event.Transcript = fields.text("transcript_path")
+			return
+		}
+	}
 }
 
 func claudeCall(tool string, input object) (action.Call, error) {

@@ -19,6 +19,7 @@ func decodeClaudeStyle(payload string) (object, harness.Event, error) {
 		event.Kind = harness.Start
 	case "UserPromptSubmit":
 		event.Kind, event.Text = harness.Prompt, fields.text("prompt")
+		event.Typed, event.Transcript = true, fields.text("transcript_path")
 	case "PreToolUse":
 		event.Kind = harness.BeforeTool
 	case "PostToolUse", "PostToolUseFailure":

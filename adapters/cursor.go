@@ -56,6 +56,7 @@ func decodeCursor(payload string, env project.Env) (harness.Event, error) {
 		event.Kind, event.Carries = harness.Start, true
 	case "beforeSubmitPrompt":
 		event.Kind, event.Carries, event.Text = harness.Prompt, true, fields.text("prompt")
+		event.Typed, event.Transcript = true, fields.text("transcript_path")
 	case "preToolUse":
 		event.Kind = harness.BeforeTool
 		event.Call, err = cursorCall(event.ToolName, input, arguments)

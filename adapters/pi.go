@@ -36,6 +36,10 @@ func decodePi(payload string, _ project.Env) (harness.Event, error) {
 		}
 	case "before_agent_start":
 		event.Kind, event.Carries, event.Text = harness.Prompt, true, fields.text("prompt")
+	case "input": // unlike the prompt it also comes while the agent works, and before templates are expanded
+		if fields.text("source") != "extension" {
+			event.Kind, event.Typed, event.Text = harness.Said, true, fields.text("text")
+		}
 	case "command":
 		event.Kind, event.Text = harness.Command, fields.text("args")
 	case "tool_call":

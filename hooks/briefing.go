@@ -94,6 +94,7 @@ func (r *run) briefNews(state *conversation.State, material brief.Material) brie
 	if len(state.Known) > 0 {
 		material.MoreMemories = 0
 	}
+	state.Known.News(r.heard)
 	material.Rules, material.Memories = state.Known.News(material.Rules), state.Known.News(material.Memories)
 	state.Briefed, state.Book = true, r.rules(r.home).Version
 	told := brief.Compose(material, r.budget())

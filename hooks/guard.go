@@ -46,7 +46,7 @@ func (r *run) byLevel(found []rules.Violation, marks conversation.Marks) map[rul
 	breaches := sync.OnceValue(func() standing.Breaches { return standing.ReadBreaches(r.home.Store) })
 	at := map[rules.Level][]rules.Violation{}
 	for _, violation := range found {
-		if marks.Has(conversation.Allowed, violation.Rule.ID) {
+		if marks.Allows(violation.Rule.ID) {
 			continue
 		}
 		if standing.Escalates(violation.Rule) {

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"worldmodel/internal/action"
+	"worldmodel/internal/brief"
 	"worldmodel/internal/harness"
 	"worldmodel/internal/rules"
 )
@@ -20,6 +21,7 @@ type run struct {
 	reply   harness.Reply
 	notices []notice
 	synced  bool
+	heard   []brief.Line // the rules that the user has just said, of which the model needs no brief
 
 	// What the guard saw of a call that is about to run.
 	foreseen   action.Action
@@ -73,7 +75,10 @@ func (r *run) dispatch() {
 	case harness.Start, harness.Resume:
 		r.start()
 		r.tellModelNews()
+	case harness.Said:
+		r.listen()
 	case harness.Prompt:
+		r.listen()
 		r.prompt()
 		r.tellModelNews()
 	case harness.BeforeTool:

@@ -22,7 +22,7 @@ func (r *run) recordLifted(found []rules.Violation, marks conversation.Marks) {
 	if r.reply.Decision == harness.Deny || r.Event.Repeats {
 		return
 	}
-	if ids := slices.DeleteFunc(ruleIDs(found), func(id string) bool { return !marks.Has(conversation.Allowed, id) }); len(ids) > 0 {
+	if ids := slices.DeleteFunc(ruleIDs(found), func(id string) bool { return !marks.Allows(id) }); len(ids) > 0 {
 		r.record(r.callID(string(journal.KindPass)), journal.Event{Kind: journal.KindPass, Rules: ids})
 	}
 }

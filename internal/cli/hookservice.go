@@ -10,6 +10,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"worldmodel/internal/backtest"
+	"worldmodel/internal/correction"
+	"worldmodel/internal/correction/cue"
 	"worldmodel/internal/handover"
 	"worldmodel/internal/learn"
 	"worldmodel/internal/project"
@@ -29,6 +31,7 @@ func newHookServiceCommand(a *app) *cobra.Command {
 		&cobra.Command{Use: handover.Protect, Args: cobra.NoArgs, RunE: func(cmd *cobra.Command, _ []string) error {
 			return a.judgeCall(cmd.Context())
 		}},
+		newStoreService(a, handover.Listen, a.listen, 1500*time.Millisecond),
 		// A session's start waits for the first, so it gives up on a busy store almost at once.
 		newStoreService(a, handover.Sync, func(ctx context.Context, p project.Project) error { return store.Mend(ctx, p.Store) }, 250*time.Millisecond),
 		newStoreService(a, handover.Maintain, a.maintain, 1500*time.Millisecond),
@@ -91,4 +94,16 @@ func (a *app) judgeCall(ctx context.Context) error {
 		return fmt.Errorf("read the call from the hook: %w", err)
 	}
 	return a.printJSON(judge.Call(ctx, request, dir, a.env))
+}
+
+func (a *app) listen(ctx context.Context, p project.Project) error {
+	var request cue.Request
+	if err := json.NewDecoder(a.stdin).Decode(&request); err != nil {
+		return fmt.Errorf("read the message from the hook: %w", err)
+	}
+	reply, err := correction.Teach(ctx, p, a.env, request)
+	if err != nil {
+		return err
+	}
+	return a.printJSON(reply)
 }

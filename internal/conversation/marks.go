@@ -17,6 +17,7 @@ type MarkKind string
 // The kinds of mark. A reader skips one that it does not know.
 const (
 	Allowed MarkKind = "allowed" // the user lifted the rule whose id is the subject
+	Renewed MarkKind = "renewed" // and then gave that rule again
 	// PushedBack is a call that was denied once: what it does, and then its id and those of the rules.
 	PushedBack MarkKind = "pushed"
 	// Forgot is a compaction of the context that the subject stands for.
@@ -114,4 +115,10 @@ func (m Marks) Of(kind MarkKind) iter.Seq[Mark] {
 // Has reports whether there is a mark of this kind about the subject.
 func (m Marks) Has(kind MarkKind, subject string) bool {
 	return strings.Contains(string(m), "\n"+string(kind)+"\t"+escape(subject)+"\t")
+}
+
+// Allows reports whether the user has lifted a rule, and not given it again since.
+func (m Marks) Allows(id string) bool {
+	last := func(kind MarkKind) int { return strings.LastIndex(string(m), "\n"+string(kind)+"\t"+escape(id)+"\t") }
+	return last(Allowed) > last(Renewed)
 }

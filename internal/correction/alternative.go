@@ -99,10 +99,10 @@ func (r *reader) readPractices() {
 		if m.marker.is(label) && source.Listed(projectWords, rest.at(0).key) {
 			m.tone, rest = m.tone|lasting|we, rest[1:]
 		}
-		if m.has(only) && !m.marker.is(verb) {
+		if m.has(only) && !m.marker.is(verb) || m.at(0).is(starter) && m.tone&now != 0 {
 			m.tone |= lasting
 		}
-		isMeant := r.Rejected || m.tone&(lasting|instead) != 0 || r.tone&(vexed|forever|objection) != 0
+		isMeant := r.Rejected || m.tone&(lasting|instead) != 0 || r.tone&(vexed|forever|objection|remember) != 0
 		if len(rest) > 0 && !rest[0].is(preposition) || !isMeant || r.tone&never != 0 && m.tone&lasting == 0 && r.tone&vexed == 0 {
 			continue
 		}

@@ -63,7 +63,7 @@ func Read(text string, recent []conversation.Step, setting Setting) Reading {
 }
 
 // cues are the classes without one of which a message says nothing that lasts.
-const cues = frames | contrast | arrow | alone | instead | label | only | forever | vexed | once | lasting
+const cues = frames | contrast | arrow | alone | instead | label | only | forever | vexed | once | lasting | objection
 
 // noteTone takes "always" for the whole message only where it is no part of a description, as in "it always fails".
 func (r *reader) noteTone(m remark) {

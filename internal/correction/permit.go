@@ -63,11 +63,8 @@ func (r *reader) permit(m remark, allowed words, forGood bool) {
 	}
 }
 
-// Lifts reports whether the user has allowed what a rule forbids. Only a rule that was inferred gives way to a sentence.
-func (p Permit) Lifts(rule rules.Rule) bool {
-	if rule.Origin == rules.Written {
-		return false
-	}
+// Allows reports whether a rule forbids what the user allows.
+func (p Permit) Allows(rule rules.Rule) bool {
 	globs := rule.ForbidWrite
 	if p.reads {
 		globs = rule.ForbidRead

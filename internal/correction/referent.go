@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"worldmodel/internal/grammar"
 	"worldmodel/internal/rules"
 	"worldmodel/internal/source"
 )
@@ -28,7 +29,7 @@ func (r *reader) referent(m remark, object words) lesson {
 		if pointer.is(file|folder) || len(other.good) > 0 && other.marker.is(verb|practice) {
 			continue
 		}
-		for _, t := range r.ground(slices.Concat(object[:1], other.words)).things() {
+		for _, t := range append(conceptsIn(other.said), r.ground(slices.Concat(object[:1], other.words)).things()...) {
 			if l := r.forbidThing(m, object[0], t); len(l.rules) > 0 && (r.breachOf(l.rules[0]).deed != nil || t.deed == nil && t.known && !object[0].is(do)) {
 				return r.narrowed(l, object[0])
 			}
@@ -52,6 +53,19 @@ func (r *reader) referent(m remark, object words) lesson {
 		}
 	}
 	return r.lastCommand(m, object[0])
+}
+
+// conceptsIn finds the names, such as "force push", that only the grammar can spell out.
+func conceptsIn(text string) (found []*thing) {
+	plain := strings.Fields(strings.ToLower(text))
+	for i := range plain {
+		for end := i + 1; end <= min(i+3, len(plain)); end++ {
+			if name := strings.Join(plain[i:end], " "); grammar.Know(name).Concept && !grammar.Know(name).English {
+				found = append(found, &thing{text: name, known: true})
+			}
+		}
+	}
+	return found
 }
 
 // around returns the other remarks, those before this one first and the nearest of them first.

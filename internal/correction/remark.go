@@ -82,7 +82,7 @@ func (r *remark) readBan(lead, rest words) {
 		rest = with("use", rest)
 	case r.marker.is(no) && r.tone&symptom != 0:
 		return
-	case len(rest) == 0 && r.marker.is(lasting) && r.tone&vexed != 0: // "never again"
+	case len(rest) == 0 && r.marker.is(lasting) && !r.marker.is(we|no|modal): // "never again"
 		rest = words{phrase("do"), phrase("that")}
 	}
 	switch lead = lead.without(subject | pause); {
@@ -106,6 +106,8 @@ func (r *remark) readVerdict(lead, rest words) {
 		if lead.at(0).base == "leave" {
 			r.bad = with("edit", lead[1:])
 		}
+	case r.marker.is(banned) && len(lead) == 1 && lead[0].is(starter):
+		r.bad = with("use", words{phrase("it")})
 	case len(lead) > 0 && r.marker.is(retired) && (last.is(copula) || lead.at(len(lead)-2).is(copula)):
 		r.bad = lead.upTo(copula)
 	case len(lead) > 0 && r.marker.is(banned):

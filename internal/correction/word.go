@@ -101,6 +101,8 @@ func splitSentences(text string) (all []sentence) {
 		switch {
 		case w.end > 0:
 			size = w.end
+		case r == '?' && strings.HasSuffix(text[:at], "use "): // Rust's operator
+			w = word{text: "?", ticked: true}
 		case strings.ContainsRune(",;，、；—–()（）…", r):
 			w = word{entry: entry{class: pause}, text: ","}
 		case r == ':' || r == '：':

@@ -24,6 +24,7 @@ const (
 	Sync     = "sync"     // publish the snapshots if they are behind
 	Maintain = "maintain" // the same, and drain the spool and tidy the store
 	Consult  = "consult"  // have the optional model read its queue; nobody waits for this one
+	Listen   = "listen"   // learn from the message on standard input
 	Protect  = "protect"  // say what the call on standard input would take away
 )
 

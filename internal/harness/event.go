@@ -22,6 +22,7 @@ const (
 	Compacted          // a compaction dropped what the model was told
 	TurnEnd
 	End
+	Said // the user typed Text at some other moment; with a Call, as the reason for rejecting it
 )
 
 // Event is a payload in the same terms for every harness.
@@ -37,7 +38,8 @@ type Event struct {
 	Shows      bool // a reply's Notice reaches the user
 	Unattended bool // nobody is there to be asked
 
-	Text string
+	Text  string
+	Typed bool // Text is as it was typed, and comes with no other event
 
 	ToolName string
 	CallID   string
@@ -48,7 +50,7 @@ type Event struct {
 	Output     string        // what a command printed, or why it failed
 	Unfinished bool          // the command was interrupted, or goes on in the background
 	Took       time.Duration // how long the call ran, if known
-	Transcript string        // the file that Harness.FailedIn reads
+	Transcript string        // with a message, and for Harness.FailedIn
 
 	Trigger string // of a compaction: "manual", "auto" or ""
 	Tokens  int    // in the context before a compaction, if known

@@ -1,0 +1,117 @@
+package correction
+
+import (
+	"bytes"
+	"context"
+	"io"
+	"os"
+	"slices"
+
+	"worldmodel/internal/conversation"
+	"worldmodel/internal/correction/cue"
+	"worldmodel/internal/learn"
+	"worldmodel/internal/memory"
+	"worldmodel/internal/project"
+	"worldmodel/internal/rules"
+	"worldmodel/internal/ruleset"
+	"worldmodel/internal/terminal"
+)
+
+// Teach reads a message of a running conversation, and stores what it teaches. Of any other message it writes nothing.
+func Teach(ctx context.Context, p project.Project, env project.Env, request cue.Request) (cue.Reply, error) {
+	steps := conversation.File(request.Conversation).Steps(RecentSteps)
+	if len(steps) > 0 { // the same words after another mistake are another occasion
+		request.Occasion += steps[len(steps)-1].ID
+	}
+	if request.Rejected != nil {
+		steps = append(steps, conversation.Step{Call: *request.Rejected})
+	}
+	reading := Read(request.Text, steps, Setting{Root: p.Root, Rejected: request.Rejected != nil})
+	if len(reading.Drafts)+len(reading.Facts)+len(reading.Permits) == 0 {
+		return cue.Reply{}, nil
+	}
+	var inForce []rules.Rule
+	if len(reading.Permits) > 0 {
+		inForce = ruleset.InForce(ruleset.Load(ctx, p, env).Rules())
+	}
+	outcomes, err := learn.Apply(ctx, p, env, reading.teaching(request, inForce))
+	var reply cue.Reply
+	var settled []string
+	for _, outcome := range outcomes {
+		if line := outcome.Announcement(request.Command); line != "" {
+			reply.Lines = append(reply.Lines, line)
+		}
+		if settled = append(settled, outcome.ID); outcome.Kind == learn.Learned || outcome.Kind == learn.Strengthened {
+			reply.Taught = append(reply.Taught, outcome.ID)
+		}
+	}
+	lift(&reply, reading.Permits, request, slices.DeleteFunc(inForce, func(rule rules.Rule) bool { return slices.Contains(settled, rule.ID) }))
+	return reply, err
+}
+
+func (r Reading) teaching(request cue.Request, inForce []rules.Rule) learn.Teaching {
+	t := learn.Teaching{Who: request.Harness, Drafts: r.Drafts}
+	line := 0
+	if len(r.Drafts)+len(r.Facts) > 0 {
+		line = nextLine(request.Transcript)
+	}
+	for i := range t.Drafts {
+		e := &t.Drafts[i].Evidence
+		e.Occasion, e.Harness, e.Session, e.Transcript, e.Line = request.Occasion, request.Harness, request.Session, request.Transcript, line
+	}
+	for _, text := range r.Facts {
+		t.Facts = append(t.Facts, memory.Memory{
+			Text: text, AssertedBy: request.Harness, Confirmer: "user",
+			Evidence: []memory.Evidence{{Session: request.Session, File: request.Transcript, Line: line}},
+		})
+	}
+	for _, rule := range inForce {
+		if at := slices.IndexFunc(r.Permits, func(p Permit) bool { return p.Retires(rule) }); at >= 0 {
+			t.Retirements = append(t.Retirements, learn.Retirement{ID: rule.ID, Why: "the user said: " + r.Permits[at].Quote})
+		}
+	}
+	return t
+}
+
+const maxShownMessage = 120
+
+// lift names the rules that the permits take away for this conversation. A written rule takes the user's command.
+func lift(reply *cue.Reply, permits []Permit, request cue.Request, inForce []rules.Rule) {
+	var seen []string
+	for _, rule := range inForce {
+		allows := func(p Permit) bool { return p.Allows(rule) || p.Stopped && slices.Contains(request.Stopped, rule.ID) }
+		if slices.Contains(seen, rule.ID) || !slices.ContainsFunc(permits, allows) {
+			continue
+		}
+		seen = append(seen, rule.ID)
+		quoted := `"` + terminal.Flat(rule.Message, maxShownMessage) + `"`
+		if slices.ContainsFunc(inForce, func(other rules.Rule) bool { return other.ID == rule.ID && other.Origin == rules.Written }) {
+			reply.Lines = append(reply.Lines, "world-model keeps the written rule "+quoted+". To lift it for this conversation: "+request.Command+" allow "+rule.ID)
+		} else {
+			reply.Lines = append(reply.Lines, "world-model lifted the rule "+quoted+" for this conversation only.")
+			reply.Lifted = append(reply.Lifted, rule.ID)
+		}
+	}
+}
+
+// maxCounted is the largest transcript whose lines are counted while a prompt waits.
+const maxCounted = 64 << 20
+
+// nextLine returns where a transcript goes on, since a harness writes a message down after its hooks have run. It is 0 if unknown.
+func nextLine(path string) int {
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() || info.Size() > maxCounted {
+		return 0
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return 0
+	}
+	defer file.Close()
+	lines, buffer := 1, make([]byte, 64<<10)
+	for reader := io.LimitReader(file, maxCounted); err == nil; {
+		var n int
+		n, err = reader.Read(buffer)
+		lines += bytes.Count(buffer[:n], []byte{'\n'})
+	}
+	return lines
+}
