@@ -148,6 +148,7 @@ func TestWhatTeachesNothingIsNotKept(t *testing.T) {
 	}
 	a.wantPassed(write("b.ts", "import _ from 'lodash'\n"))
 	wantEqual(t, "learned rules", len(w.learnedRules()), 0)
+	a.send("session-end", nil) // until then the working state may hold its conditions
 	w.wantInNoFile("zebra")
 }
 
