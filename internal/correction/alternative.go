@@ -32,7 +32,7 @@ func (r *reader) named(m remark) (*thing, words) {
 	return nil, nil
 }
 
-const projectWords = "repo project codebase monorepo workspace workspaces shop house app"
+const projectWords = "repo project codebase monorepo workspace workspaces shop house app tree code"
 
 // alternative returns what the user wants in place of what a lesson forbids, or nil.
 func (r *reader) alternative(l lesson) *thing {
@@ -67,6 +67,16 @@ func (r *reader) stops(rule rules.Rule, good *thing, done breach) bool {
 	return done.deed != nil && len(rule.Forbid) > 0 && r.stopsCode(rules.NewSet([]rules.Rule{rule}), done.path, good.text)
 }
 
+// launcherIn finds "uv run" in "use uv run pytest, not pytest".
+func launcherIn(good *thing, rule rules.Rule) []string {
+	for _, pattern := range rule.ForbidCommand {
+		if launcher, _, ok := strings.Cut(good.text+" ", " "+firstWord(pattern)+" "); ok {
+			return []string{launcher}
+		}
+	}
+	return nil
+}
+
 // rivalsOf returns the other things that do a thing's job.
 func rivalsOf(text string) (found []string) {
 	text = strings.ToLower(text)
@@ -97,10 +107,7 @@ func (r *reader) readPractices() {
 			continue
 		}
 		if m.marker.is(label) && source.Listed(projectWords, rest.at(0).key) {
-			m.tone, rest = m.tone|lasting|we, rest[1:]
-		}
-		if m.has(only) && !m.marker.is(verb) || m.at(0).is(starter) && m.tone&now != 0 {
-			m.tone |= lasting
+			rest = rest[1:]
 		}
 		isMeant := r.Rejected || m.tone&(lasting|instead) != 0 || r.tone&(vexed|forever|objection|remember) != 0
 		if len(rest) > 0 && !rest[0].is(preposition) || !isMeant || r.tone&never != 0 && m.tone&lasting == 0 && r.tone&vexed == 0 {
@@ -123,10 +130,33 @@ func (r *reader) refuseRival(m remark, good *thing, rest words) {
 			}
 		}
 	}
+	if m.tone&lasting != 0 {
+		if r.refuseFaulted(m, good); len(r.Drafts) > 0 {
+			return
+		}
+	}
 	if m.tone&lasting != 0 && len(rest) == 0 && r.tone&symptom == 0 && good.kind == aCommand {
 		l := lesson{remark: m, sentence: "Only use `" + good.text + "`."}
 		l.rules = r.rulesOf(l.sentence)
 		r.draft(l, nil)
+	}
+}
+
+// refuseFaulted reads "os.system? subprocess.run, always": the wrong thing stands alone, or with what is wrong with it.
+func (r *reader) refuseFaulted(m remark, good *thing) {
+	for _, other := range r.around(m) {
+		if len(other.words) != 1 && other.tone&(fault|retired) == 0 && other.at(0).key != "why" {
+			continue
+		}
+		for _, t := range r.mentioned(phrase("use"), other) {
+			if t.kind != aPath && (t.kind == aCommand) == (good.kind == aCommand) && !strings.EqualFold(firstWord(t.text), firstWord(good.text)) {
+				m.bad = with("use", words{{thing: t}})
+				if l := r.forbid(m, m.bad); len(l.rules) > 0 && r.breachOf(l.rules[0]).deed != nil {
+					r.learn(l)
+					return
+				}
+			}
+		}
 	}
 }
 

@@ -50,7 +50,9 @@ func (r *reader) understand(m remark) lesson {
 		l.rules = r.rulesOf(l.sentence)
 		return l
 	}
-	if isPointer(object) && len(r.Drafts) > 0 { // it is what has just been forbidden
+	if object.has(condition) {
+		return lesson{}
+	} else if isPointer(object) && len(r.Drafts) > 0 { // it is what has just been forbidden
 		return lesson{}
 	} else if isPointer(object) {
 		return r.referent(m, object)
@@ -77,6 +79,8 @@ func (r *reader) forbid(m remark, object words) lesson {
 	switch next := object.without(article).at(1).thing; {
 	case first.is(read) && next != nil && next.kind == someCode:
 		object = with("use", object[1:])
+	case first.is(do) && next != nil && next.kind == aCommand:
+		object = with("run", object[1:])
 	case first.is(verb):
 	case t.kind == aPath || t.kind == unsure && isNoun && (strings.HasSuffix(t.text, "/") || r.hasPath(t.text)):
 		object = with("edit", object)
@@ -120,8 +124,13 @@ func (r *reader) learn(l lesson) {
 		}
 	}
 	good := r.alternative(l)
-	if good != nil && slices.ContainsFunc(l.rules, func(rule rules.Rule) bool { return r.stops(rule, good, done) }) {
-		return
+	for i := 0; good != nil && i < len(l.rules); i++ {
+		if r.stops(l.rules[i], good, done) {
+			l.rules[i].UnlessVia = launcherIn(good, l.rules[i])
+		}
+		if r.stops(l.rules[i], good, done) {
+			return
+		}
 	}
 	if done.deed != nil && r.corrects(l, done, good) || done.deed == nil && r.legislates(l, good) {
 		r.draft(l, good)
@@ -140,6 +149,8 @@ func (r *reader) corrects(l lesson, done breach, good *thing) bool {
 		return l.tone&symptom == 0 && (isKnown || good != nil || l.tone&(here|filler|forever) != 0 || r.tone&symptom == 0 && l.bad[0].base != "call" && r.tone&task == 0)
 	case l.tone&here != 0 && !isCommand && l.tone&(lasting|we) == 0 && r.tone&forever == 0:
 		return false
+	case isCommand && l.bad[0].is(run) && l.tone&(vexed|forever) == vexed && !l.marker.is(lasting) && r.tone&(we|forever) == 0: // "don't run it again"
+		return good != nil || r.isHabit(done.deed, "command")
 	case isSaidToLast || r.tone&(lasting|we) != 0:
 		return true
 	case l.tone&now != 0 || done.failed || l.afterTask && done.age > 0:

@@ -158,7 +158,7 @@ func startsClause(current words, w word, rest words) bool {
 	case so.has(hearsay | condition | question):
 		return false
 	case w.is(never|practice) && !w.is(modal) && !prior.is(subject|starter|article|pronoun):
-		return so.has(banWord|practice) || prior.is(filler) && prior.key != "just" && prior.key != "also" || so[0].is(label) || so[0].is(starter) && len(so[0].key) > 2
+		return so.has(banWord|practice) || prior.is(filler) && prior.key != "just" && prior.key != "also" || so[0].is(label) || len(so) == 1 && current.has(lasting) && so[0].class == 0 || so[0].is(starter) && len(so[0].key) > 2
 	}
 	hasObject := so.has(banWord|practice) && !so[len(so)-1].is(banWord|practice|verb|preposition|or|article|subject)
 	return hasObject && (w.key == "use" || w.is(starter|subject|label) && next.text != "" && !next.is(preposition))

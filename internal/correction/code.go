@@ -10,7 +10,7 @@ import (
 
 // codeAt finds a package or a construct in what the agent has just written.
 func (r *reader) codeAt(ws words, w word) (*thing, int) {
-	if grammar.Know(w.key).Concept && w.key != "ts-ignore" {
+	if grammar.Know(w.key).Concept {
 		return nil, 0
 	}
 	for i := range r.deeds {
@@ -25,6 +25,9 @@ func (r *reader) codeAt(ws words, w word) (*thing, int) {
 			if text := plainly(ws[:size]); !ws[1:size].has(structural&^preposition) && isSpeltIn(d.added, text) {
 				return &thing{text: text, known: isKnown(text), deed: d}, size
 			}
+		}
+		if strings.ToUpper(w.text) == w.key && grammar.Know(w.text).Code && strings.Contains(d.added, w.text) { // an operator
+			return &thing{text: w.text, known: true, deed: d}, 1
 		}
 		if t := importNamed(d, w.key); t != nil {
 			return t, 1
@@ -78,7 +81,7 @@ func constructNamed(d *deed, typed string) *thing {
 		if end == start {
 			continue
 		}
-		if file.Class(start) == source.Code || file.InComment(start) && grammar.Know(name).Code || name == "ts-ignore" {
+		if file.Class(start) == source.Code || file.InComment(start) && (grammar.Know(name).Code || grammar.Know("@"+name).Code) {
 			if t := constructAt(code, start, end, name); t != nil {
 				t.deed, t.known = d, isKnown(t.text) || isKnown(name)
 				return t

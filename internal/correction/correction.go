@@ -49,6 +49,11 @@ func Read(text string, recent []conversation.Step, setting Setting) Reading {
 		r.remarks = append(r.remarks, parse(&clauses[i]))
 		r.noteTone(r.remarks[i])
 	}
+	for i := 1; i < len(clauses); i++ { // "use X. Always"
+		if len(clauses[i].words) == 0 && clauses[i].meant && clauses[i-1].tone&oneoff == 0 {
+			clauses[i-1].tone |= clauses[i].tone & (lasting | forever)
+		}
+	}
 	if !r.Rejected && !slices.ContainsFunc(clauses, func(c clause) bool { return c.tone&cues != 0 }) {
 		return Reading{}
 	}
@@ -63,7 +68,7 @@ func Read(text string, recent []conversation.Step, setting Setting) Reading {
 }
 
 // cues are the classes without one of which a message says nothing that lasts.
-const cues = frames | contrast | arrow | alone | instead | label | only | forever | vexed | once | lasting | objection
+const cues = frames | contrast | arrow | alone | out | instead | label | only | forever | vexed | once | lasting | objection
 
 // noteTone takes "always" for the whole message only where it is no part of a description, as in "it always fails".
 func (r *reader) noteTone(m remark) {

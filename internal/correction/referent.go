@@ -29,7 +29,7 @@ func (r *reader) referent(m remark, object words) lesson {
 		if pointer.is(file|folder) || len(other.good) > 0 && other.marker.is(verb|practice) {
 			continue
 		}
-		for _, t := range append(conceptsIn(other.said), r.ground(slices.Concat(object[:1], other.words)).things()...) {
+		for _, t := range r.mentioned(object[0], other) {
 			if l := r.forbidThing(m, object[0], t); len(l.rules) > 0 && (r.breachOf(l.rules[0]).deed != nil || t.deed == nil && t.known && !object[0].is(do)) {
 				return r.narrowed(l, object[0])
 			}
@@ -53,6 +53,10 @@ func (r *reader) referent(m remark, object words) lesson {
 		}
 	}
 	return r.lastCommand(m, object[0])
+}
+
+func (r *reader) mentioned(verb word, m remark) []*thing {
+	return append(conceptsIn(m.said), r.ground(slices.Concat(words{verb}, m.words)).things()...)
 }
 
 // conceptsIn finds the names, such as "force push", that only the grammar can spell out.

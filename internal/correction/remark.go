@@ -2,6 +2,8 @@ package correction
 
 import (
 	"slices"
+
+	"worldmodel/internal/source"
 )
 
 // remark is what a clause says, in one of a few shapes.
@@ -24,6 +26,15 @@ func parse(c *clause) remark {
 		return r
 	}
 	at := ws.index(frames&^remember | contrast | arrow | alone)
+	if place := ws.index(out); place > 1 && ws[0].key == "keep" {
+		r.marker, r.bad = phrase("never"), with("use", ws[1:place])
+		if where := ws[place+1:].without(article | pronoun); len(where) == 1 && source.Listed(projectWords, where[0].key) {
+			r.tone |= lasting
+		} else {
+			r.bad = slices.Concat(r.bad, words{phrase("in")}, where)
+		}
+		return r
+	}
 	if at < 0 {
 		r.readOrder(ws)
 		return r
@@ -42,6 +53,8 @@ func parse(c *clause) remark {
 		}
 	case r.marker.is(practice | prefer | from):
 		r.readPractice(lead, rest)
+	case r.marker.is(contrast) && len(ws) == 1 && r.tone&lasting != 0: // "not in this repo"
+		r.bad = doThat()
 	case r.marker.is(arrow):
 		r.bad, r.good = with("use", lead), rest
 	default:
@@ -52,6 +65,8 @@ func parse(c *clause) remark {
 
 func with(verb string, object words) words { return slices.Concat(words{phrase(verb)}, object) }
 
+func doThat() words { return with("do", words{phrase("that")}) }
+
 // readOrder reads "use X", "it's X", "this is an X repo" and a bare "X".
 func (r *remark) readOrder(ws words) {
 	first := ws[0]
@@ -60,8 +75,13 @@ func (r *remark) readOrder(ws words) {
 		r.marker, r.good = first, ws[1:]
 	case first.is(starter) && len(first.key) > 2 && len(ws) <= 4:
 		r.good = ws[1:]
-	case len(ws) <= 3:
+	case len(ws) <= 3 || len(ws) <= 5 && r.tone&lasting != 0:
 		r.good = ws.without(only)
+	case !slices.ContainsFunc(ws[1:], func(w word) bool { return !isUnspaced(w.text) }):
+		r.good = ws[:1]
+	}
+	if first.is(label) && source.Listed(projectWords, ws.at(2).key) || first.is(starter|label) && r.tone&now != 0 || ws.has(only) && !first.is(verb) {
+		r.tone |= lasting // "this is a pnpm repo", "it's pnpm now", "pnpm only"
 	}
 	if first.is(verb) && r.sentence&once != 0 || first.class == 0 && r.tone&once != 0 {
 		r.allowed = ws
@@ -82,8 +102,10 @@ func (r *remark) readBan(lead, rest words) {
 		rest = with("use", rest)
 	case r.marker.is(no) && r.tone&symptom != 0:
 		return
-	case len(rest) == 0 && r.marker.is(lasting) && !r.marker.is(we|no|modal): // "never again"
-		rest = words{phrase("do"), phrase("that")}
+	case len(rest) == 0 && !r.marker.is(we|no|modal): // "never again"
+		rest = doThat()
+	case len(rest) == 1 && rest[0].is(use) && r.tone&lasting != 0: // "don't add any more"
+		rest = append(rest[:1:1], phrase("it"))
 	}
 	switch lead = lead.without(subject | pause); {
 	case len(lead) == 0:
@@ -92,6 +114,8 @@ func (r *remark) readBan(lead, rest words) {
 		r.bad = slices.Concat(rest, lead)
 	case r.marker.is(modal) && len(rest) == 1 && !rest[0].is(verb): // "X should never be edited"
 		r.bad = slices.Concat(words{{text: rest[0].text, key: rest[0].key}}, lead.without(article))
+	case r.marker.key == "never" && len(lead) == 1 && lead[0].class == 0 && rest.at(0).is(use) && rest[0].key == rest[0].base: // "components never call X"
+		r.bad, r.marker.class = slices.Concat(rest, words{phrase("in")}, lead), r.marker.class|we
 	case r.marker.is(modal) && !lead.has(pronoun|starter):
 		r.bad = slices.Concat(rest, words{phrase("in")}, lead.without(article))
 	}

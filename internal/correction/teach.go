@@ -7,9 +7,11 @@ import (
 	"os"
 	"slices"
 
+	"worldmodel/internal/consult"
 	"worldmodel/internal/conversation"
 	"worldmodel/internal/correction/cue"
 	"worldmodel/internal/learn"
+	"worldmodel/internal/learned"
 	"worldmodel/internal/memory"
 	"worldmodel/internal/project"
 	"worldmodel/internal/rules"
@@ -27,6 +29,11 @@ func Teach(ctx context.Context, p project.Project, env project.Env, request cue.
 		steps = append(steps, conversation.Step{Call: *request.Rejected})
 	}
 	reading := Read(request.Text, steps, Setting{Root: p.Root, Rejected: request.Rejected != nil})
+	if reading.Unread {
+		if err := consult.Enqueue(p, env, cue.Spoken(request.Text), steps, occasionOf(request, learned.Evidence{})); err != nil {
+			return cue.Reply{}, err
+		}
+	}
 	if len(reading.Drafts)+len(reading.Facts)+len(reading.Permits) == 0 {
 		return cue.Reply{}, nil
 	}
@@ -51,18 +58,13 @@ func Teach(ctx context.Context, p project.Project, env project.Env, request cue.
 
 func (r Reading) teaching(request cue.Request, inForce []rules.Rule) learn.Teaching {
 	t := learn.Teaching{Who: request.Harness, Drafts: r.Drafts}
-	line := 0
-	if len(r.Drafts)+len(r.Facts) > 0 {
-		line = nextLine(request.Transcript)
-	}
 	for i := range t.Drafts {
-		e := &t.Drafts[i].Evidence
-		e.Occasion, e.Harness, e.Session, e.Transcript, e.Line = request.Occasion, request.Harness, request.Session, request.Transcript, line
+		t.Drafts[i].Evidence = occasionOf(request, t.Drafts[i].Evidence)
 	}
 	for _, text := range r.Facts {
 		t.Facts = append(t.Facts, memory.Memory{
 			Text: text, AssertedBy: request.Harness, Confirmer: "user",
-			Evidence: []memory.Evidence{{Session: request.Session, File: request.Transcript, Line: line}},
+			Evidence: []memory.Evidence{{Session: request.Session, File: request.Transcript, Line: nextLine(request.Transcript)}},
 		})
 	}
 	for _, rule := range inForce {
@@ -71,6 +73,12 @@ func (r Reading) teaching(request cue.Request, inForce []rules.Rule) learn.Teach
 		}
 	}
 	return t
+}
+
+func occasionOf(request cue.Request, e learned.Evidence) learned.Evidence {
+	e.Occasion, e.Harness, e.Session = request.Occasion, request.Harness, request.Session
+	e.Transcript, e.Line = request.Transcript, nextLine(request.Transcript)
+	return e
 }
 
 const maxShownMessage = 120

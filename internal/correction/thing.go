@@ -58,7 +58,8 @@ func (r *reader) ground(ws words) (grounded words) {
 	takesFiles := ws.at(0).is(edit | read)
 	for i := 0; i < len(ws); {
 		w, size := ws[i], 1
-		isPlace := ws[:i].without(article).at(len(ws[:i].without(article))-1).is(preposition) && i > 1
+		before := ws[:i].without(article)
+		isPlace := i > 1 && before.at(len(before)-1).is(preposition|edit)
 		if w.thing == nil {
 			w.thing, size = r.thingAt(ws[i:], takesFiles || isPlace, ws[:i])
 		}
@@ -79,13 +80,15 @@ func (r *reader) thingAt(ws words, wantsPath bool, before words) (*thing, int) {
 		w.text, w.key = w.base, w.base
 	}
 	switch {
+	case w.is(spelt) && w.base[0] == '*':
+		return &thing{text: w.base, kind: aPath}, 1
 	case w.is(structural) || isUnspaced(w.text):
 		return nil, 0
 	case w.is(verb) && len(before) == 0:
 		return nil, 0
 	case wantsPath && r.pathNamed(w) != nil:
 		return r.pathNamed(w), 1
-	case w.ticked && strings.Contains(w.text, " "):
+	case strings.Contains(w.text, " ") && (w.ticked || w.is(spelt) && grammar.Know(w.text).Code):
 		return r.quoted(w), 1
 	}
 	if t, size := r.commandAt(ws, before); t != nil {
@@ -124,7 +127,7 @@ func unseen(w word) *thing {
 
 func looksLikeCode(text string) bool {
 	hasHump := len(text) > 2 && text[1:] != strings.ToLower(text[1:]) && text != strings.ToUpper(text)
-	return hasHump || strings.ContainsAny(text, "._(/@") && strings.ToLower(text) != strings.ToUpper(text) && !strings.Contains(text, "://")
+	return hasHump || strings.ContainsAny(text, "._(/@<") && strings.ToLower(text) != strings.ToUpper(text) && !strings.Contains(text, "://")
 }
 
 func isKnown(text string) bool {

@@ -58,6 +58,8 @@ const (
 	hedge
 	condition
 	question
+	fault   // says that a thing is bad in itself
+	out     // "keep X out of"
 	symptom // of a bug report
 	subject
 	starter // begins a clause, even with no comma
@@ -89,7 +91,7 @@ const (
 // the classes of the phrases below it.
 const classNames = "never modal polite stop no foreign banned retired alone contrast prefer arrow from instead practice label only we " +
 	"lasting forever custom vexed remember permit permitted once oneoff here now asking filler objection retract idiom hearsay paste " +
-	"hedge condition question symptom subject starter pronoun file folder article copula preposition and or joint verb use run edit " +
+	"hedge condition question fault out symptom subject starter pronoun file folder article copula preposition and or joint verb use run edit " +
 	"read do task conduct spelt"
 
 type entry struct {

@@ -8,6 +8,7 @@ import (
 	"unicode/utf8"
 
 	"worldmodel/internal/correction/cue"
+	"worldmodel/internal/source"
 )
 
 // longestPhrase is the most words, or characters of an unspaced script, in a phrase of the vocabulary.
@@ -98,11 +99,12 @@ func splitSentences(text string) (all []sentence) {
 	for at := 0; at < len(text); {
 		r, size := utf8.DecodeRuneInString(text[at:])
 		w := scanWord(text[at:])
+		if code := codeWithMarks(text[:at], text[at:]); code != "" {
+			w = word{text: code, ticked: true, end: len(code)}
+		}
 		switch {
 		case w.end > 0:
 			size = w.end
-		case r == '?' && strings.HasSuffix(text[:at], "use "): // Rust's operator
-			w = word{text: "?", ticked: true}
 		case strings.ContainsRune(",;，、；—–()（）…", r):
 			w = word{entry: entry{class: pause}, text: ","}
 		case r == ':' || r == '：':
@@ -121,6 +123,26 @@ func splitSentences(text string) (all []sentence) {
 		all = append(all, sentence{words: joinPhrases(current)})
 	}
 	return all
+}
+
+// codeWithMarks returns the code that starts the text, if its marks would otherwise end a clause: "type: ignore", "git add .".
+func codeWithMarks(before, text string) string {
+	for _, h := range loadVocabulary().habits {
+		if rest, ok := strings.CutPrefix(text, h.pattern); ok && h.section == "code" && strings.Contains(h.pattern, " ") && source.WordEnd(rest, 0) == 0 {
+			return h.pattern
+		}
+	}
+	before, spaced := strings.CutSuffix(before, " ")
+	marks := text[:min(len(text), 3)]
+	marks = marks[:strings.IndexAny(marks+" ", " ,\n")]
+	switch prior := strings.ToLower(before[max(0, len(before)-len(" checkout")):]); {
+	case !spaced:
+	case marks == "." && slices.ContainsFunc([]string{" add", " checkout", " restore", " --"}, func(end string) bool { return strings.HasSuffix(prior, end) }),
+		(marks == "?" || marks == "!!") && slices.ContainsFunc([]string{"use", "using", "no", "more"}, func(end string) bool { return strings.HasSuffix(prior, end) }),
+		marks == "!=" || marks == "!==":
+		return marks
+	}
+	return ""
 }
 
 // scanWord reads the word that starts the text. Its end is 0 if none does.
