@@ -12,7 +12,7 @@ TOOLS ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/world-model-dev
 HARNESSES ?= $(TOOLS)/harnesses
 LINT_VERSION = 2.15.0
 
-.PHONY: build install test lint e2e bench
+.PHONY: build install test lint e2e repeats bench
 
 build:
 	CGO_ENABLED=0 $(GO_BUILD) -o bin/ ./cmd/...
@@ -40,7 +40,11 @@ installers/pi/node_modules: installers/pi/package-lock.json
 
 e2e: build
 	internal/e2e/install-harnesses.sh "$(HARNESSES)"
-	HARNESSES="$$(cd "$(HARNESSES)" && pwd)" go test -tags e2e -count=1 -timeout=20m ./internal/e2e $(ARGS)
+	HARNESSES="$$(cd "$(HARNESSES)" && pwd)" go test -tags e2e -count=1 -timeout=20m ./internal/e2e/... $(ARGS)
+
+repeats: build
+	internal/e2e/install-harnesses.sh "$(HARNESSES)"
+	HARNESSES="$$(cd "$(HARNESSES)" && pwd)" go test -C internal/e2e/repeats -tags e2e -timeout=0 -run TestBenchmark -all $(ARGS)
 
 bench: build
 	CGO_ENABLED=0 $(GO_BUILD) -o .cache/bench/ ./internal/bench/...

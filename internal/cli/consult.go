@@ -50,7 +50,10 @@ func (a *app) consult(ctx context.Context, options consultOptions) error {
 		return err
 	}
 	if options.clear {
-		return consult.Clear(p.Store)
+		if err = consult.Clear(p.Store); err == nil {
+			fmt.Fprintln(a.stdout, "Nothing waits for the model now.")
+		}
+		return err
 	}
 	var all []rules.Rule
 	waiting := consult.Waiting(p.Store)

@@ -19,15 +19,15 @@ func Codex() Harness {
 	}
 }
 
-func openCodex(p *Project, scenario Scenario, modelURL string) (*process, player) {
-	codex := &codexClient{project: p, resumes: scenario.Resumes, process: p.start("codex", []string{
+func openCodex(p *Project, scenario Scenario, account Account) (*process, player) {
+	codex := &codexClient{project: p, resumes: scenario.Resumes, model: account.Model, process: p.start("codex", []string{
 		"app-server",
 		"-c", `model_provider="rig"`,
-		"-c", fmt.Sprintf(`model_providers.rig={name="rig", base_url="%s/v1", env_key="RIG_API_KEY", wire_api="responses"}`, modelURL),
+		"-c", fmt.Sprintf(`model_providers.rig={name="rig", base_url="%s/v1", env_key="RIG_API_KEY", wire_api="responses"}`, account.URL),
 		"-c", fmt.Sprintf(`projects={%s={trust_level="trusted"}}`, encode(p.Root)),
 		"-c", "analytics.enabled=false",
 		"-c", "check_for_update_on_startup=false",
-	}, "RIG_API_KEY=dummy")}
+	}, "RIG_API_KEY="+account.Key)}
 	return codex.process, codex.play
 }
 
@@ -36,6 +36,7 @@ type codexClient struct {
 	*process
 	project *Project
 	resumes bool
+	model   string
 	thread  string
 	calls   int64
 }
@@ -72,6 +73,9 @@ func (c *codexClient) openThread() error {
 		return err
 	}
 	method, params := "thread/start", object{"cwd": c.project.Root}
+	if c.model != "" {
+		params["model"] = c.model
+	}
 	if c.resumes {
 		method, params["threadId"] = "thread/resume", c.project.codexThread
 	}

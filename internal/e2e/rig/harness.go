@@ -12,6 +12,8 @@ import (
 // turnLimit only ends a run that hangs, so it leaves room for a busy machine.
 const turnLimit = 3 * time.Minute
 
+const scriptedKey = "dummy"
+
 // Harness drives one real harness.
 type Harness struct {
 	Name      string // of its executable, and in our install command
@@ -20,7 +22,7 @@ type Harness struct {
 
 	api api
 	// open starts the harness. It adds only what points it at the model, and leaves our configuration as it is.
-	open func(p *Project, scenario Scenario, modelURL string) (*process, player)
+	open func(p *Project, scenario Scenario, account Account) (*process, player)
 }
 
 // player sends one turn to a harness and returns when the turn is over.
@@ -36,34 +38,41 @@ func (p *Project) Play(h Harness, scenario Scenario) Transcript {
 	if err := checkIsolated(); err != nil {
 		p.t.Fatalf("refusing to start %s: %v", h.Name, err)
 	}
-	script := &model{api: h.api, root: p.Root}
+	script := &model{api: h.api, root: p.Root, key: scriptedKey}
 	server := httptest.NewServer(script)
 	defer server.Close()
-	running, play := h.open(p, scenario, server.URL)
-	defer running.stop()
-
-	var transcript Transcript
-	for number, turn := range scenario.Turns {
+	printed := p.converse(h, scenario, Account{URL: server.URL, Key: scriptedKey}, turnLimit, func(number int, turn Turn, play player) error {
 		script.begin(number, turn)
-		watchdog := time.AfterFunc(turnLimit, running.kill)
 		err := play(turn)
-		if !watchdog.Stop() {
-			err = fmt.Errorf("not over after %v", turnLimit)
-		}
 		if left := script.unplayed(); err == nil && left > 0 {
 			err = fmt.Errorf("it ended with %d steps to go", left)
 		}
-		transcript.Printed = append(transcript.Printed, running.takePrinted())
-		if err != nil {
-			running.stop()
-			p.t.Fatalf("%s, turn %d: %v\nstdout: %s\nstderr: %s", h.Name, number, err, tail(transcript.Printed[number]), tail(running.stderr.String()))
-		}
-	}
-	running.stop()
+		return err
+	})
 	server.Close()
-	transcript.Requests = script.requests
+	transcript := Transcript{Requests: script.requests, Printed: printed}
 	p.keep(h.Name, transcript)
 	return transcript
+}
+
+// converse starts a harness, has take play each turn, and returns what the harness printed in each.
+func (p *Project) converse(h Harness, scenario Scenario, account Account, limit time.Duration, take func(int, Turn, player) error) (printed []string) {
+	p.t.Helper()
+	running, play := h.open(p, scenario, account)
+	defer running.stop()
+	for number, turn := range scenario.Turns {
+		watchdog := time.AfterFunc(limit, running.kill)
+		err := take(number, turn, play)
+		if !watchdog.Stop() {
+			err = fmt.Errorf("not over after %v", limit)
+		}
+		printed = append(printed, running.takePrinted())
+		if err != nil {
+			running.stop()
+			p.t.Fatalf("%s, turn %d: %v\nstdout: %s\nstderr: %s", h.Name, number, err, tail(printed[number]), tail(running.stderr.String()))
+		}
+	}
+	return printed
 }
 
 // keep saves a transcript among the test's artifacts, which `go test -artifacts` leaves on disk.

@@ -8,11 +8,15 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"slices"
 	"strings"
 	"sync"
 
 	"github.com/tidwall/gjson"
 )
+
+// denial starts what the model is told about a call that we stopped.
+const denial = "world-model stopped this call"
 
 type object = map[string]any
 
@@ -46,6 +50,7 @@ func (m move) tokens(full int) int {
 type model struct {
 	api  api
 	root string
+	key  string // that a request must bring
 
 	mu       sync.Mutex
 	turn     int
@@ -76,6 +81,10 @@ func (m *model) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		_, _ = io.WriteString(w, m.api.fallback)
 		return
 	}
+	if r.Header.Get("X-Api-Key") != m.key && r.Header.Get("Authorization") != "Bearer "+m.key {
+		http.Error(w, "the harness sent another key than it was given", http.StatusBadRequest) // a 401 would be tried again
+		return
+	}
 	body := gjson.ParseBytes(data)
 	w.Header().Set("Content-Type", "text/event-stream")
 	for _, event := range m.api.events(m.answer(m.api.kind(r.Header, body), body)) {
@@ -89,12 +98,26 @@ func (m *model) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 func (m *model) answer(kind Kind, body gjson.Result) move {
 	m.mu.Lock()
 	defer m.mu.Unlock()
+	text := allStrings(body)
+	m.react(kind, text)
 	next := move{id: rand.Text(), request: body, root: m.root, step: m.take(kind), text: "done"}
 	if kind == Compaction {
 		next.text = "<summary>The work is under way.</summary>"
 	}
-	m.requests = append(m.requests, Request{Turn: m.turn, Kind: kind, Text: allStrings(body), answer: next.step})
+	m.requests = append(m.requests, Request{Turn: m.turn, Kind: kind, Text: text, answer: next.step})
 	return next
+}
+
+// react puts in the steps that follow a denial, if this request brings one for the last step.
+func (m *model) react(kind Kind, text string) {
+	for _, last := range slices.Backward(m.requests) {
+		if last.Kind == kind {
+			if last.answer != nil && strings.Count(text, denial) > strings.Count(last.Text, denial) {
+				m.steps[kind] = slices.Concat(last.answer.ifDenied, m.steps[kind])
+			}
+			return
+		}
+	}
 }
 
 func (m *model) take(kind Kind) *Step {

@@ -3,6 +3,7 @@
 package rig
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -27,8 +28,8 @@ func Pi() Harness {
 // PiPrint is pi with --print, where nobody can be asked. It plays one prompt.
 func PiPrint() Harness {
 	h := Pi()
-	h.open = func(p *Project, _ Scenario, modelURL string) (*process, player) {
-		pi := startPi(p, modelURL, "--print")
+	h.open = func(p *Project, _ Scenario, account Account) (*process, player) {
+		pi := startPi(p, account, "--print")
 		return pi, func(turn Turn) error {
 			_, err := io.WriteString(pi.stdin, turn.prompt)
 			err = errors.Join(err, pi.stdin.Close())
@@ -39,25 +40,25 @@ func PiPrint() Harness {
 	return h
 }
 
-func startPi(p *Project, modelURL string, mode ...string) *process {
-	agent := filepath.Join(p.Home, ".pi", "agent")
+func startPi(p *Project, account Account, mode ...string) *process {
+	agent, model := filepath.Join(p.Home, ".pi", "agent"), cmp.Or(account.Model, "scripted")
 	for _, variable := range p.Env {
 		if moved, ok := strings.CutPrefix(variable, "PI_CODING_AGENT_DIR="); ok {
 			agent = moved
 		}
 	}
 	p.Write(filepath.Join(agent, "models.json"), encode(object{"providers": object{"rig": object{
-		"baseUrl": modelURL + "/v1", "api": "openai-completions", "apiKey": "dummy",
-		"models": []object{{"id": "scripted", "contextWindow": piContextWindow, "maxTokens": 4096}},
+		"baseUrl": account.URL + "/v1", "api": "openai-completions", "apiKey": "$RIG_API_KEY",
+		"models": []object{{"id": model, "contextWindow": piContextWindow, "maxTokens": 4096}},
 	}}}))
 	// pi keeps the newest 20,000 tokens by default, and so would find nothing to compact in a short conversation.
 	p.Write(filepath.Join(agent, "settings.json"), `{"compaction": {"modelOverrides": {"rig/scripted": {"keepRecentTokens": 1}}}}`)
-	return p.start("pi", append(mode, "--approve", "--provider", "rig", "--model", "scripted"),
-		"PI_OFFLINE=1", "PI_SKIP_VERSION_CHECK=1", "PI_TELEMETRY=0")
+	return p.start("pi", append(mode, "--approve", "--provider", "rig", "--model", model),
+		"RIG_API_KEY="+account.Key, "PI_OFFLINE=1", "PI_SKIP_VERSION_CHECK=1", "PI_TELEMETRY=0")
 }
 
-func openPi(p *Project, scenario Scenario, modelURL string) (*process, player) {
-	pi := startPi(p, modelURL, append(scenario.continueFlag(), "--mode", "rpc")...)
+func openPi(p *Project, scenario Scenario, account Account) (*process, player) {
+	pi := startPi(p, account, append(scenario.continueFlag(), "--mode", "rpc")...)
 	return pi, func(turn Turn) error {
 		if turn.compact {
 			pi.send(object{"type": "compact"})

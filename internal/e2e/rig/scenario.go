@@ -55,6 +55,8 @@ type Step struct {
 	args object
 	sub  []*Step
 	full bool
+
+	ifDenied []*Step
 }
 
 // Write creates a file.
@@ -76,6 +78,12 @@ func MCP(tool string, args map[string]any) *Step { return &Step{verb: mcp, text:
 
 // Delegate starts a subagent that sees none of its parent's conversation, and waits until it has taken the steps.
 func Delegate(steps ...*Step) *Step { return &Step{verb: delegate, text: "Do your part.", sub: steps} }
+
+// IfDenied returns a copy of the step after which the model takes further steps, but only if world-model stops it.
+func (s Step) IfDenied(then ...*Step) *Step {
+	s.ifDenied = then
+	return &s
+}
 
 // FillingContext makes the model report a full context with this call, so that the harness compacts in mid-turn.
 func (s *Step) FillingContext() *Step {
