@@ -77,6 +77,9 @@ func (it item) draft(from proposal, p project.Project, env project.Env) (draft l
 		draft.Evidence.File, draft.Evidence.Before = cmp.Or(stopped.Changed, stopped.Read), example
 	}
 	draft.Doubt = it.doubt(from, draft.Rule, stopped, example)
+	if draft.Doubt == "" && it.isOvertaken(p.Store) {
+		draft.Doubt = "a model drafted it, and you have allowed something since you wrote this"
+	}
 	return draft, ""
 }
 

@@ -8,7 +8,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 	"time"
 
 	"worldmodel/internal/atomicfile"
@@ -43,12 +42,10 @@ type item struct {
 
 // Enqueue keeps words that looked like a lasting correction, with the steps before them. Without a model it keeps nothing.
 func Enqueue(p project.Project, env project.Env, words string, steps []conversation.Step, evidence learned.Evidence) error {
-	if _, off := models(p, env); off == nil && len(words) <= maxWords {
-		evidence.At = cmp.Or(evidence.At, time.Now())
-		evidence.Quote, evidence.Before, evidence.After = "", "", ""
-		return add(p.Store, item{Words: redact.Text(strings.TrimSpace(words)), Deeds: deedsOf(steps, p, env), Evidence: evidence})
+	if all, _ := models(p, env); len(all) == 0 || len(words) > maxWords {
+		return nil
 	}
-	return nil
+	return add(p.Store, item{Words: redact.Text(words), Deeds: deedsOf(steps, p, env), Evidence: evidence.Fitted()})
 }
 
 func add(store project.Store, it item) error {
@@ -100,6 +97,21 @@ func (it item) putBack(unusable bool) {
 	if sysfile.Exists(it.path) { // unless the user has cleared the queue meanwhile
 		_ = it.write() // or else it is as it was
 	}
+}
+
+func changeOfMindPath(store project.Store) string { return filepath.Join(store.Model(), "allowed") }
+
+// NoteChangeOfMind follows a message that allows something, which may be what a waiting text forbids.
+func NoteChangeOfMind(store project.Store) {
+	if len(readQueue(store)) > 0 {
+		_ = os.WriteFile(changeOfMindPath(store), []byte(time.Now().Format(time.RFC3339Nano)), 0o600) // the rule is still announced, with its undo
+	}
+}
+
+func (it item) isOvertaken(store project.Store) bool {
+	data, _ := sysfile.Read(changeOfMindPath(store), maxFileSize) // mostly there is none
+	at, err := time.Parse(time.RFC3339Nano, string(data))
+	return err == nil && at.After(it.Evidence.At)
 }
 
 // Waiting returns what would be sent for each text in the queue, besides the fixed instructions.

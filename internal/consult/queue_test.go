@@ -3,6 +3,7 @@ package consult
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -87,4 +88,20 @@ func TestAProjectHasOneSessionAtATime(t *testing.T) {
 		t.Fatal(err)
 	}
 	next.Close()
+}
+
+func TestWordsThatTheUserMayHaveTakenBackWaitForReview(t *testing.T) {
+	w := newWorld(t)
+	w.setModel()
+	_ = w.enqueue("no more yarn")
+	NoteChangeOfMind(w.Store)
+	_ = w.enqueue("really, no more yarn")
+	var doubted []bool
+	for _, it := range readQueue(w.Store) {
+		draft, _ := it.draft(ban("forbid_command", "yarn", "yarn", "pnpm i"), w.Project, w.env)
+		doubted = append(doubted, draft.Doubt != "")
+	}
+	if !slices.Equal(doubted, []bool{true, false}) {
+		t.Errorf("doubted: %v", doubted)
+	}
 }

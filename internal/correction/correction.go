@@ -26,8 +26,8 @@ type Reading struct {
 	Drafts  []learn.Draft
 	Facts   []string
 	Permits []Permit
-	// Unread marks what looks like a lasting correction, of which no rule could be made.
-	Unread bool
+	// Unread has the sentences that look like a lasting correction, but of which no rule could be made.
+	Unread []string
 }
 
 // reader reads one message.

@@ -47,14 +47,18 @@ func (r *reader) readAdvice() {
 			deed = deed[1:]
 		}
 		isConduct := deed.at(0).is(conduct) || deed.at(0).is(verb) && m.sentence&forever != 0
+		isUnread := false
 		switch {
 		case hasRules || len(r.Permits) > 0 && len(m.allowed) > 0:
 		case r.isStanding(m) && isConduct && len(deed) > 1 && !deed.has(pronoun) && m.tone&here == 0:
 			rule := rules.Rule{Origin: rules.Correction, Message: asSentence(m.quote)}
 			r.add(learn.Draft{Rule: rule, Evidence: learned.Evidence{Quote: m.quote}})
-			r.taught, r.Unread = append(r.taught, m.quote), r.Unread || len(m.bad) > 0
+			r.taught, isUnread = append(r.taught, m.quote), len(m.bad) > 0
 		case m.meant && !r.isOneOff(m) && !slices.Contains(r.taught, m.quote):
-			r.Unread = r.Unread || len(m.bad)+len(m.good) > 0 && m.tone&lasting != 0 || m.tone&forever != 0
+			isUnread = len(m.bad)+len(m.good) > 0 && m.tone&lasting != 0 || m.tone&forever != 0
+		}
+		if isUnread && !slices.Contains(r.Unread, asSentence(m.quote)) {
+			r.Unread = append(r.Unread, asSentence(m.quote))
 		}
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"io"
 	"os"
 	"slices"
+	"strings"
 
 	"worldmodel/internal/consult"
 	"worldmodel/internal/conversation"
@@ -19,7 +20,8 @@ import (
 	"worldmodel/internal/terminal"
 )
 
-// Teach reads a message of a running conversation, and stores what it teaches. Of any other message it writes nothing.
+// Teach reads a message of a running conversation, and stores what it teaches. Of any other message it writes nothing,
+// unless the user has set a model to read it.
 func Teach(ctx context.Context, p project.Project, env project.Env, request cue.Request) (cue.Reply, error) {
 	steps := conversation.File(request.Conversation).Steps(RecentSteps)
 	if len(steps) > 0 { // the same words after another mistake are another occasion
@@ -29,20 +31,21 @@ func Teach(ctx context.Context, p project.Project, env project.Env, request cue.
 		steps = append(steps, conversation.Step{Call: *request.Rejected})
 	}
 	reading := Read(request.Text, steps, Setting{Root: p.Root, Rejected: request.Rejected != nil})
-	if reading.Unread {
-		if err := consult.Enqueue(p, env, cue.Spoken(request.Text), steps, occasionOf(request, learned.Evidence{})); err != nil {
-			return cue.Reply{}, err
+	var reply cue.Reply
+	if len(reading.Unread) > 0 {
+		if err := consult.Enqueue(p, env, strings.Join(reading.Unread, " "), steps, occasionOf(request, learned.Evidence{})); err != nil {
+			reply.Lines = append(reply.Lines, "world-model could not keep this for the optional model ("+err.Error()+"). Run `world-model doctor`.")
 		}
 	}
 	if len(reading.Drafts)+len(reading.Facts)+len(reading.Permits) == 0 {
-		return cue.Reply{}, nil
+		return reply, nil
 	}
 	var inForce []rules.Rule
 	if len(reading.Permits) > 0 {
+		consult.NoteChangeOfMind(p.Store)
 		inForce = ruleset.InForce(ruleset.Load(ctx, p, env).Rules())
 	}
 	outcomes, err := learn.Apply(ctx, p, env, reading.teaching(request, inForce))
-	var reply cue.Reply
 	var settled []string
 	for _, outcome := range outcomes {
 		if line := outcome.Announcement(request.Command); line != "" {

@@ -5,8 +5,11 @@ package e2e_test
 import (
 	"fmt"
 	"net/http"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/tidwall/gjson"
 
@@ -184,4 +187,60 @@ func TestModelReadsAdviceOnceAndOnlyIntoReview(t *testing.T) {
 		len(e.got()) != 3 || !strings.Contains(p.CLI("review"), "AGENTS.md:1") {
 		t.Errorf("%d requests; it said\n%s%s%s%s", len(e.got()), first, second, third, p.CLI("review"))
 	}
+}
+
+func TestModelIsLeftAloneAfterFailing(t *testing.T) {
+	t.Parallel()
+	p, e := newProject(t), openAIAPI.serve(t, openAIAPI.says("Hm."))
+	configure(p, e.table())
+	enqueue(t, p, "so tired of yarn", "yarn")
+	var asked []int
+	for range 4 {
+		p.CLI("hook-service", "consult")
+		p.CLI("hook-service", "consult")
+		asked = append(asked, len(e.got()))
+		if err := os.Remove(filepath.Join(p.Root, ".git/world-model/model/state.json")); err != nil && len(asked) < 4 { // as if minutes had passed
+			t.Fatal(err)
+		}
+	}
+	report, _ := p.Doctor()
+	if _, ok := p.TryCLI("consult"); ok || fmt.Sprint(asked) != "[1 2 3 3]" || len(e.got()) != 4 || !strings.Contains(report, "no longer sent unasked") {
+		t.Errorf("requests after each rest: %v, and after the command: %d\n%s", asked, len(e.got()), report)
+	}
+	if p.CLI("consult", "--clear"); waiting(p) > 0 {
+		t.Error("the queue was not cleared")
+	}
+}
+
+func TestModelThatIsSlowHoldsUpNoConversationAndTeachesTheNext(t *testing.T) {
+	inEach(t, rig.Harnesses(), func(t *testing.T, h rig.Harness) {
+		over := make(chan struct{})
+		p, e := installedProject(t, h), openAIAPI.serve(t, func(w http.ResponseWriter, r *http.Request) {
+			select {
+			case <-over:
+				openAIAPI.says(strings.ReplaceAll(noYarn, "yarn", "tee"))(w, r)
+			case <-r.Context().Done():
+			}
+		})
+		p.Env = []string{"MY_KEY=" + modelKey}
+		configure(p, e.table("key_env = 'MY_KEY'", "timeout = 600"))
+		p.Play(h, rig.Scenario{Turns: []rig.Turn{
+			rig.Prompt("Do the work.", rig.Shell("echo 1 | tee first")),
+			rig.Prompt("Never let tee anywhere near this repo. The code is " + private + "."),
+			rig.Prompt("Go on.", rig.Shell("echo 2 | tee meanwhile")),
+		}})
+		close(over)
+		for deadline := time.Now().Add(time.Minute); waiting(p) > 0 && time.Now().Before(deadline); {
+			time.Sleep(100 * time.Millisecond)
+		}
+		again := rig.Shell("echo 3 | tee later")
+		said, got := p.Play(h, oneTurn(again)), e.got()
+		mustHave(t, p, "first", "meanwhile")
+		promises{
+			"one question has the words and the step": len(got) == 1 && strings.Contains(got[0].body, "Never let tee") && strings.Contains(got[0].body, "tee first"),
+			"the rest of the prompt is not sent":      !strings.Contains(fmt.Sprint(got), private),
+			"the user is told how to undo the rule":   said.Shown("Undo: "+h.Command+" undo ") > 0,
+			"the mistake is stopped":                  !p.Has("later") && said.Told(again, "Never let tee") > 0,
+		}.mustHold(t)
+	})
 }
