@@ -108,8 +108,7 @@ func (r banReader) read(tokens []token, at int) []*ban {
 		right = nil // "... is generated from X"
 	}
 	right = upTo(right, contrast)
-	isRival := opening(right).is(name|with) || len(right) == 1 && right[0].known.class&name != 0 && has(r.previous, name)
-	if len(r.previous) > 0 && len(left) == 0 && marker.is(never) && marker.deed() == "" && isRival && opening(right).known.keys["command"] == "" {
+	if len(left) == 0 && r.namesRival(marker, right) {
 		return []*ban{r.readContrast(marker, r.previous, right)}
 	}
 	var bans []*ban
@@ -139,51 +138,6 @@ func splitVerbs(tokens []token) [][]token {
 		}
 	}
 	return append(runs, tokens[start:])
-}
-
-func (r banReader) readContrast(marker token, left, right []token) *ban {
-	l, p := takeApart(left), takeApart(withoutRepeats(right, marker))
-	b := &ban{scope: r.scope, marker: marker, verbs: l.verbs, contrasted: true}
-	if b.does(installing) && !has(l.head, name) && has(left, with) { // "install with X, not Y"
-		b.verbs = []token{word("use")}
-	}
-	b.marker.keys = nil
-	if len(p.verbs) > 0 {
-		b.verbs = p.verbs
-	}
-	b.objects = listItems(p.head, has(left, name))
-	first := opening(without(left, must|only|addressee|comma))
-	isOrder := first.is(verb|imperative|preposition) || has(left, must|addressee) || marker.is(never) && has(right, bare)
-	b.described = !isOrder
-	for _, it := range listItems(l.head, true) {
-		switch {
-		case it.isNamed() && isOrder && len(l.verbs) > 0: // "the old `x` wrapper" is only what to use
-		case isOrder && b.does(editing) && len(l.phrases) == 0: // "edit the template, not X"
-		case !isOrder:
-			b.aims = slices.Concat(b.aims, it.unknown, it.places)
-		default:
-			b.setting = slices.Concat(b.setting, it.unknown, it.places)
-		}
-	}
-	for _, ph := range l.phrases {
-		switch {
-		case ph.lead.is(with|from|example) || ph.lead.is(to|purpose) && opening(ph.tokens).is(name):
-		case ph.lead.is(in) && (len(b.objects) == 0 || b.takesFiles()):
-		default:
-			b.narrow(ph, r.exists)
-		}
-	}
-	if len(b.objects) == 0 && len(p.phrases) > 0 && (p.phrases[0].lead.is(with) || b.takesFiles() || slices.Contains(b.deeds(), importing)) {
-		b.objects, p.phrases = listItems(p.phrases[0].tokens, true), p.phrases[1:]
-	}
-	b.attach(p.phrases, r.exists)
-	b.checkObjects()
-	return b
-}
-
-// withoutRepeats makes one list of "not X, not Y".
-func withoutRepeats(tokens []token, marker token) []token {
-	return slices.DeleteFunc(slices.Clone(tokens), func(t token) bool { return t.class == marker.class && strings.EqualFold(t.text, marker.text) })
 }
 
 func (r banReader) readPlain(marker token, left, right []token) *ban {

@@ -4,7 +4,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"unicode"
 
 	"worldmodel/internal/rules"
 )
@@ -75,24 +74,6 @@ func codePattern(text string) string {
 func isConstruct(text string) bool {
 	stem := strings.TrimRight(codePattern(text), "({=!")
 	return (stem != text || strings.ContainsAny(text, ".@")) && !strings.ContainsAny(stem, "( ")
-}
-
-// isVariable reports whether a text is one identifier that is not the name of a type.
-func isVariable(text string) bool {
-	return !strings.ContainsFunc(text, func(r rune) bool { return r > unicode.MaxASCII || partOf(byte(r)) != 'a' }) &&
-		(!unicode.IsUpper(rune(text[0])) || strings.Contains(text, "_"))
-}
-
-func hasArguments(text string) bool {
-	_, arguments, _ := strings.Cut(codePattern(text), "(")
-	return arguments != ""
-}
-
-// isPlainWords tells a title or a message from code such as `new Function`.
-func isPlainWords(text string) bool {
-	first, _, hasMore := strings.Cut(text, " ")
-	return hasMore && knownName(first).class|knownName(text).class == 0 && text != strings.ToUpper(text) && unicode.IsUpper(rune(text[0])) &&
-		!strings.ContainsFunc(text, func(r rune) bool { return r != ' ' && !unicode.IsLetter(r) })
 }
 
 func cutPlaceholder(text string) string {

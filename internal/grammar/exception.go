@@ -11,9 +11,7 @@ func (w *walk) readException(tokens []token) bool {
 	first, bans := opening(tokens), w.made
 	isException := w.excepts || first.is(escape) || first.is(except) && len(w.bans) > 0 || callsItAnException(tokens)
 	if len(bans) == 0 && w.first && (first.is(except) || w.excepts) {
-		if bans = w.recent; len(bans) == 0 && w.role == Paragraph {
-			bans = w.section
-		}
+		bans = w.earlierBans()
 	}
 	if w.excepts = len(tokens) == 1 && first.is(except) && !strings.HasSuffix(w.Text, ":") && w.role != Heading; w.excepts {
 		return true // "Exception:" is about the next clause
@@ -24,6 +22,14 @@ func (w *walk) readException(tokens []token) bool {
 	}
 	w.exempt(bans, tokens, isException)
 	return isException || !first.is(verb)
+}
+
+// earlierBans returns those that an exception at the start of a text is to.
+func (w *walk) earlierBans() []*ban {
+	if len(w.recent) == 0 && w.role == Paragraph {
+		return w.section
+	}
+	return w.recent
 }
 
 func callsItAnException(tokens []token) bool {

@@ -21,6 +21,10 @@ func (m *maker) forbidFiles(it item, d deed) {
 		m.refuse("it is about only some of the files in " + it.name.text)
 		return
 	}
+	if m.mayBeBranch(it) {
+		m.refuse("`" + it.name.text + "` may be a branch")
+		return
+	}
 	if m.stated {
 		globs = within(m.paths, globs)
 	}
@@ -35,6 +39,11 @@ func (m *maker) forbidFiles(it item, d deed) {
 	default:
 		m.refuse("it does not say what must not be done to " + it.name.text)
 	}
+}
+
+// mayBeBranch sees "`release/v1` is frozen".
+func (m *maker) mayBeBranch(it item) bool {
+	return m.marker.is(banned) && len(m.verbs) == 0 && strings.Contains(it.name.text, "/") && !m.exists.isPath(it, using)
 }
 
 // onlyOf returns whether a ban on writing is for existing files, for new ones, or for both.

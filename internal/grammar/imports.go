@@ -40,6 +40,11 @@ func (m *maker) forbidPackage(it item, d deed) {
 		return
 	}
 	m.addContent(it, rules.Rule{ForbidImport: []string{module}})
+	m.forbidInstalling(it, d, module)
+}
+
+// forbidInstalling goes with a ban on importing a package anywhere.
+func (m *maker) forbidInstalling(it item, d deed, module string) {
 	if d == importing || len(m.paths)+len(m.except)+len(m.files)+len(m.part)+len(m.wrappers()) > 0 && it.name.known.class&tool == 0 {
 		return
 	}

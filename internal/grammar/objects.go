@@ -28,10 +28,7 @@ func (b *ban) objectsFromPhrases(phrases []phrase) []phrase {
 			b.objects = append(b.objects[:len(b.objects)-1], items...)
 			return rest
 		case p.lead.is(example) && len(b.objects) > 0:
-			for _, it := range items {
-				final := &b.objects[len(b.objects)-1]
-				final.aside = append(slices.Clip(final.aside), it.name)
-			}
+			b.objects[len(b.objects)-1].addExamples(items)
 			return b.objectsFromPhrases(rest)
 		case named:
 		case p.lead.is(to) && b.does(committing) && !strings.Contains(spell(p.tokens), "/"): // a branch
@@ -44,6 +41,12 @@ func (b *ban) objectsFromPhrases(phrases []phrase) []phrase {
 		}
 	}
 	return phrases
+}
+
+func (it *item) addExamples(examples []item) {
+	for _, example := range examples {
+		it.aside = append(slices.Clip(it.aside), example.name)
+	}
 }
 
 // takeMeans reads "do A with X" as "use X to do A".

@@ -42,7 +42,7 @@ func startsLikePath(text string) bool {
 }
 
 func (e Exists) isPlainFile(text string) bool {
-	return text[0] == '.' || wordIs(text, sources) || e.has(text)
+	return text[0] == '.' || strings.HasSuffix(text, ".*") || wordIs(text, sources) || e.has(text)
 }
 
 func hasExtension(text string) bool {

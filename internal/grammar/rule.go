@@ -64,10 +64,8 @@ func (m *maker) standIns(it item) []item {
 	for _, t := range it.aside {
 		example := item{name: t, class: it.class | example, kind: it.kind}
 		isPartOfFile := len(it.unknown) > 0 && it.class&(generic|generated) == 0 || it.kind == someCode
-		program, _, _ := strings.Cut(t.text, " ")
 		switch k := m.exists.classify(example, m.deeds()[0]); {
-		case !t.is(name) || k == aPath && isPartOfFile:
-		case len(it.unknown) > 0 && k == someCode && t.known.class == 0 && knownName(program).kind() != someCode && !isConstruct(t.text):
+		case !t.is(name) || k == aPath && isPartOfFile || k == someCode && onlyIllustrates(t, it):
 		default:
 			found = append(found, example)
 		}
@@ -116,33 +114,6 @@ func (m *maker) forbidName(it item, d deed, k kind) {
 	default:
 		m.refuse(quoted + " is too common to forbid")
 	}
-}
-
-// mayBeExample reports whether a name may only show how to write something: unknown code with no verb that forbids it,
-// as in "Bad: X" and "X, not Y", or words and arguments that are set against others.
-func (m *maker) mayBeExample(it item, k kind) bool {
-	words := strings.Fields(it.name.text)
-	function, _, _ := strings.Cut(it.name.text, "(")
-	switch {
-	case m.isSoft() && it.name.known.keys["everyday"] != "":
-		return true
-	case it.name.known.class|knownName(function).class != 0 || k == anImport:
-		return false
-	case k == aCommand:
-		return m.contrasted && len(words) > 3 && slices.ContainsFunc(m.paragraph.names, func(t token) bool {
-			return strings.HasPrefix(t.text, strings.Join(words[:3], " ")+" ")
-		})
-	}
-	return m.marker.is(faulted) || isMark(m.marker) && len(words) > 3 || m.contrasted && (m.described || len(words) > 2 || m.isRespelt(it.name.text)) ||
-		m.isSoft() && k == someCode && (isVariable(it.name.text) || hasArguments(it.name.text))
-}
-
-// isRespelt reports whether the paragraph has the same name in another case style.
-func (m *maker) isRespelt(text string) bool {
-	letters := strings.NewReplacer("_", "", "-", "")
-	return slices.ContainsFunc(m.paragraph.names, func(t token) bool {
-		return t.text != text && strings.EqualFold(letters.Replace(t.text), letters.Replace(text))
-	})
 }
 
 // servesOnlyAims reports whether the aims that the ban names are all that the thing is ever used for.
@@ -214,7 +185,7 @@ func (m *maker) forbidUnclear(it item, d deed) {
 		}
 	}
 	isOneWord := !strings.Contains(it.name.text, "-")
-	if isOneWord && (m.contrasted || it.class&example != 0 || len(m.verbs) == 0 && !m.marker.is(banned)) || m.described {
+	if isOneWord && (m.contrasted || m.bare || it.class&example != 0 || len(m.verbs) == 0 && !m.marker.is(banned)) || m.described {
 		m.refuse("it is not clear what `" + it.name.text + "` is")
 		return
 	}

@@ -208,17 +208,22 @@ func (w *walk) keep(b, open *ban) {
 	if b.refers && w.Text == w.said && w.topicFrom != "" && w.topicFrom != w.said {
 		w.Text = w.topicFrom + " " + w.said
 	}
-	if w.prefers && (b.marker.is(nounal) || b.isSoft()) {
-		b.doubts("it is a preference")
-	}
-	if w.paragraph.hangs && b.isSoft() {
-		b.doubts("it depends on a condition before it")
-	}
+	w.soften(b)
 	b.paragraph = w.paragraph
 	b.described = b.described || b.marker.is(no) && !w.first && !w.paragraph.recommends && allUnnamed(b.objects)
 	w.bans = append(w.bans, b)
 	if len(w.made) < maxWanted {
 		w.made = append(w.made, b)
+	}
+}
+
+// soften doubts a mild ban after a preference or a condition.
+func (w *walk) soften(b *ban) {
+	if w.prefers && (b.marker.is(nounal) || b.isSoft()) {
+		b.doubts("it is a preference")
+	}
+	if w.paragraph.hangs && b.isSoft() {
+		b.doubts("it depends on a condition before it")
 	}
 }
 

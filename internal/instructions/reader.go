@@ -22,6 +22,7 @@ const (
 	maxImportDepth = 5
 	maxFiles       = 1000   // for one folder
 	maxRules       = 20_000 // that are declared, and as many from sentences
+	maxLateFile    = 64 << 10
 )
 
 // Reader reads a project's folders, each after those above it. A rule that is written twice is given once.
@@ -41,6 +42,15 @@ func NewReader(root string) *Reader {
 
 // Allow limits the time, from now, in which sentences are read. A file whose sentences take too long is reported.
 func (r *Reader) Allow(d time.Duration) { r.deadline = time.Now().Add(d) }
+
+// isTooLateFor reports whether there is no time left even for the declared rules of a file.
+func (r *Reader) isTooLateFor(path string) bool {
+	if r.deadline.IsZero() || time.Now().Before(r.deadline) {
+		return false
+	}
+	info, err := os.Stat(path)
+	return err == nil && info.Size() > maxLateFile
+}
 
 // Watched returns the paths on which what was read depends, and whether each was there.
 func (r *Reader) Watched() map[string]bool { return r.watched }
@@ -131,7 +141,9 @@ func (v *visit) readFile(path string) *contents {
 	}
 	shown, _ := filepath.Rel(v.root, path)
 	file := rulefile.File{Path: path, Shown: terminal.Line(filepath.ToSlash(shown)), Exists: true}
-	if data, err := v.text(path); err != nil {
+	if v.isTooLateFor(path) {
+		file.Problems = []rulefile.Problem{{Text: "large instruction files used up the time, so this one is not read; shorten them"}}
+	} else if data, err := v.text(path); err != nil {
 		file.Problems = []rulefile.Problem{{Text: err.Error()}}
 	} else {
 		doc := parse(decode(data))

@@ -38,3 +38,11 @@ func TestASkippedLineIsReported(t *testing.T) {
 		t.Errorf("got %v", problems)
 	}
 }
+
+func TestALargeFileIsLeftWhenTimeIsUp(t *testing.T) {
+	reader := NewReader(files{"AGENTS.md": strings.Repeat("\n", maxLateFile) + declaredEval}.make(t).Root)
+	reader.Allow(0)
+	if loaded := (rulefile.Loaded{Files: reader.Folder("")}); len(loaded.Rules()) > 0 || len(loaded.Problems()) != 1 {
+		t.Errorf("got %s", describe(loaded))
+	}
+}
