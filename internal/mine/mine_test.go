@@ -270,7 +270,7 @@ func TestTheStoreIsFreeWhileTranscriptsAreRead(t *testing.T) {
 	w.must(err)
 }
 
-// BenchmarkRun reads a recorded conversation that is repeated, with 4 KiB of a tool's output after each.
+// BenchmarkRun reads a recorded conversation with two corrections over and over, with 100 tool results of 4 KiB after each.
 func BenchmarkRun(b *testing.B) {
 	output := strings.Repeat(`src/app.ts:12: export const total = \"1\"\n`, 100)
 	for harness, result := range map[string]string{
@@ -280,8 +280,8 @@ func BenchmarkRun(b *testing.B) {
 	} {
 		b.Run(harness, func(b *testing.B) {
 			w := newWorld(b)
-			text := transcripttest.Recorded(b, harness, w.Root) + fmt.Sprintf(result+"\n", output)
-			text = strings.Repeat(text, 16<<20/len(text))
+			text := transcripttest.Recorded(b, harness, w.Root) + strings.Repeat(fmt.Sprintf(result+"\n", output), 100)
+			text = strings.Repeat(text, 32<<20/len(text))
 			w.home.Append(transcripttest.Place(harness), text)
 			b.SetBytes(int64(len(text)))
 			for b.Loop() {

@@ -106,6 +106,7 @@ func (l *Library) consider(format format, path string) {
 		isOurs = filepath.Base(filepath.Dir(path)) == claudeFolder(l.project.Root)
 	}
 	if isOurs && !f.isSubagent {
+		f.Session = strings.Clone(f.Session) // or it would keep the whole header
 		l.Files = append(l.Files, f)
 	}
 }

@@ -22,6 +22,7 @@ const MaxRow = 8 << 20
 
 const (
 	bufferSize = 64 << 10
+	maxMembers = 256
 	maxWindow  = 64 << 20 // of a compressed file
 	// compressed ends the name of a transcript that Codex has not touched for some days.
 	compressed = ".zst"
@@ -72,6 +73,7 @@ func (f *File) scanCompressed(file io.Reader, from Position, visit func(Row) boo
 func (f *File) scan(text io.Reader, at Position, visit func(Row) bool) error {
 	input := bufio.NewReaderSize(text, bufferSize)
 	var line []byte
+	members := fields{}
 	for {
 		row, err := Row{Start: at, Dir: at.Dir}, bufio.ErrBufferFull
 		for line = line[:0]; errors.Is(err, bufio.ErrBufferFull); {
@@ -87,14 +89,15 @@ func (f *File) scan(text io.Reader, at Position, visit func(Row) bool) error {
 		if row.Size == 0 {
 			return nil
 		}
-		if f.decode(line, &row); !visit(row) || row.Open {
+		if f.decode(line, members, &row); !visit(row) || row.Open {
 			return nil
 		}
 		at = Position{Offset: at.Offset + row.Size, Lines: row.Line(), Dir: row.Dir}
 	}
 }
 
-func (f *File) decode(line []byte, row *Row) {
+// decode takes a map to work in, since a new one for each row costs as much as the parsing.
+func (f *File) decode(line []byte, members fields, row *Row) {
 	if row.Size > MaxRow {
 		row.Fault = Huge
 		return
@@ -109,11 +112,16 @@ func (f *File) decode(line []byte, row *Row) {
 		row.Fault = Cut
 		return
 	}
-	members := gjson.ParseBytes(line).Map()
+	clear(members)
+	gjson.ParseBytes(line).ForEach(func(key, value gjson.Result) bool {
+		members[key.Str] = value
+		return len(members) < maxMembers
+	})
 	row.At, _ = time.Parse(time.RFC3339, members["timestamp"].Str) // a row need not have one
 	if !f.format.decode(f, members, row) {
 		row.Fault = Unknown
 	}
+	row.Dir = strings.Clone(row.Dir) // it outlives the row, whose text it would keep
 	for i := range row.Entries {
 		if entry := &row.Entries[i]; f.isSubagent || members["isSidechain"].Bool() {
 			entry.Who = Subagent
