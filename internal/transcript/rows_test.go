@@ -30,11 +30,12 @@ func story(rows []Row) string {
 			events = append(events, string(row.Fault))
 		}
 		for _, entry := range row.Entries {
-			if entry.Who == User {
+			switch {
+			case entry.Who == User:
 				events = append(events, "user: "+entry.Text)
-			} else if entry.Call.Tool != action.Other && entry.Who == Call {
+			case entry.Call.Tool != action.Other && entry.Who == Call:
 				events = append(events, strings.Join(strings.Fields(strings.ReplaceAll(described(entry.Call), "/app/", "")), " "))
-			} else if entry.Failed {
+			case entry.Failed:
 				events = append(events, "failed")
 			}
 		}
