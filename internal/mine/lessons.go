@@ -9,7 +9,6 @@ import (
 
 	"worldmodel/internal/conversation"
 	"worldmodel/internal/correction"
-	"worldmodel/internal/correction/cue"
 	"worldmodel/internal/fingerprint"
 	"worldmodel/internal/learn"
 	"worldmodel/internal/learned"
@@ -49,9 +48,6 @@ func (p prompt) occasion() string {
 }
 
 func (r *run) learn(p prompt) {
-	if !cue.MayTeach(p.entry.Text) {
-		return
-	}
 	reading := correction.Read(p.entry.Text, p.steps, correction.Setting{Root: p.worktree.Root, Rejected: p.entry.CallID != ""})
 	drafts := reading.Drafts
 	// Memories have no review, so a fact waits as advice, which is briefed just as well.

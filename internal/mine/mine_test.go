@@ -127,6 +127,23 @@ func TestARejectionIsAboutItsOwnCall(t *testing.T) {
 	}
 }
 
+func TestAReasonTypedInTheTerminalTeaches(t *testing.T) {
+	w := newWorld(t)
+	w.home.Record(w.Root, "claude-terminal")
+	if w.mine(); w.waiting("console.debug").Evidence[0].Line != 13 || w.waiting("console.log").Evidence[0].Line != 9 {
+		t.Errorf("%+v", w.learned())
+	}
+}
+
+func TestACopyOfRowsWithoutIdsCountsOnce(t *testing.T) {
+	w := newWorld(t)
+	w.home.Record(w.Root, "codex-legacy")
+	w.home.Append(transcripttest.Place("codex-copy"), strings.ReplaceAll(transcripttest.Recorded(t, "codex-legacy", w.Root), "2026-12", "2027-01"))
+	if got := w.mine(); got.Read != 2 || w.waiting("git clean").Times != 1 {
+		t.Errorf("%+v", w.learned())
+	}
+}
+
 func TestALaterRunReadsOnlyWhatIsNewAndStillKnowsTheLastCall(t *testing.T) {
 	w := newWorld(t)
 	correction := w.typed("Never do that again.")

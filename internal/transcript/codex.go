@@ -5,8 +5,10 @@ import (
 	"maps"
 	"net/url"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/tidwall/gjson"
 
@@ -105,6 +107,11 @@ func codexOldCall(payload gjson.Result, row *Row) {
 	call := Entry{Who: Call, CallID: payload.Get("call_id").Str, Tool: payload.Get("name").Str}
 	call.Text = cmp.Or(payload.Get("arguments").Str, payload.Get("input").Str)
 	switch call.Tool {
+	case "exec":
+		if calls := scriptedCalls(call); len(calls) > 0 {
+			row.Entries = append(row.Entries, calls...)
+			return
+		}
 	case "apply_patch":
 		call.Call = action.Call{Tool: action.Patch, Text: cmp.Or(payload.Get("input").Str, gjson.Get(call.Text, "input").Str)}
 	case "shell", "shell_command", "exec_command":
@@ -112,6 +119,25 @@ func codexOldCall(payload gjson.Result, row *Row) {
 		call.Call = action.Call{Tool: action.Shell, Text: cmp.Or(input["cmd"].Str, commandLine(input["command"])), Dir: localPath(input["workdir"].Str)}
 	}
 	row.Entries = append(row.Entries, call)
+}
+
+// scripted matches a command or a patch that stands in a script as a plain string.
+var scripted = sync.OnceValue(func() *regexp.Regexp {
+	const rest = `(?:[^"\\]|\\.)*"`
+	return regexp.MustCompile(`\bcmd"?\s*:\s*("` + rest + `)|("\*\*\* Begin Patch` + rest + `)`)
+})
+
+// scriptedCalls returns the calls that can be told from the JavaScript in which the model made them.
+func scriptedCalls(script Entry) (calls []Entry) {
+	const maxCalls = 100
+	for _, match := range scripted().FindAllStringSubmatch(script.Text, maxCalls) {
+		script.Call = action.Call{Tool: action.Shell, Text: gjson.Parse(match[1]).Str}
+		if match[2] != "" {
+			script.Call = action.Call{Tool: action.Patch, Text: gjson.Parse(match[2]).Str}
+		}
+		calls = append(calls, script)
+	}
+	return calls
 }
 
 // commandLine returns the script that a shell was given, or else the words as a shell would read them.

@@ -56,6 +56,9 @@ func TestRecordedConversations(t *testing.T) {
 		"pi-fork": edits + ending + " | " + pnpm,
 		"codex": "user: Add a total. | *** Begin Patch *** Add File: src/a.ts +debugger *** End Patch | " +
 			"*** Begin Patch *** Update File: src/b.ts @@ -export const total = 1 +var total = 2 *** End Patch | " + ending,
+		"codex-legacy": "user: Add a total. | *** Begin Patch *** Add File: src/a.ts +debugger *** End Patch | " +
+			"*** Begin Patch *** Update File: src/b.ts @@ -export const total = 1 +var total = 2 *** End Patch | " +
+			"*** Begin Patch *** Add File: src/c.ts +console.log(1) *** End Patch | " + strings.Replace(ending, "failed | ", "", 1) + " | " + pnpm,
 		"codex-fork":     pnpm,
 		"codex-subagent": "",
 	} {
