@@ -101,15 +101,17 @@ func isClaudeNotice(text string) bool {
 
 func claudeResult(members fields, block gjson.Result, row *Row) {
 	result := Entry{Who: Result, CallID: block.Get("tool_use_id").Str, Text: joined(block.Get("content")), Failed: block.Get("is_error").Bool()}
-	reason := members["userFeedback"].Str
-	// Older versions have the reason only in the result. The start is checked, since a tool's output can quote one.
-	if result.Failed && strings.HasPrefix(result.Text, "The user doesn't want to proceed") {
-		var said string
-		result.Text, said, _ = strings.Cut(result.Text, " To tell you how to proceed, the user said:\n")
-		reason = cmp.Or(reason, said)
+	// Older versions say so only in the result. Its start is checked, since a tool's output can quote a rejection.
+	isRejected := members["toolDenialKind"].Str == "user-rejected" || result.Failed && strings.HasPrefix(result.Text, "The user doesn't want to proceed")
+	if !isRejected {
+		row.Entries = append(row.Entries, result)
+		return
 	}
+	var said string
+	result.Text, said, _ = strings.Cut(result.Text, " To tell you how to proceed, the user said:\n")
+	result.Failed = false // it never ran
 	row.Entries = append(row.Entries, result)
-	if reason != "" && result.Failed {
+	if reason := cmp.Or(members["userFeedback"].Str, said); reason != "" {
 		row.Entries = append(row.Entries, Entry{Who: User, CallID: result.CallID, Text: reason})
 	}
 }

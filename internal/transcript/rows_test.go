@@ -50,8 +50,8 @@ func TestRecordedConversations(t *testing.T) {
 	for name, want := range map[string]string{
 		"claude":      edits + ending,
 		"claude-fork": "user: Never do that again. | " + pnpm,
-		"claude-terminal": "user: add logging | src/a.ts console.log(1) | failed | user: no, never use console.log | src/a.ts debugger | failed | " +
-			"src/a.ts console.debug(1) | failed | user: use logger.debug instead | src/a.ts logger.debug(1) | user: go on",
+		"claude-terminal": "user: add logging | src/a.ts console.log(1) | user: no, never use console.log | src/a.ts debugger | failed | " +
+			"src/a.ts console.debug(1) | user: use logger.debug instead | src/a.ts logger.debug(1) | user: go on",
 		"pi":      edits + ending,
 		"pi-fork": edits + ending + " | " + pnpm,
 		"codex": "user: Add a total. | *** Begin Patch *** Add File: src/a.ts +debugger *** End Patch | " +
@@ -94,7 +94,7 @@ func TestOnlyWhatAPersonTypedIsTheUsers(t *testing.T) {
 		{"claude", user(`"isCompactSummary":true,`, `"never use X"`), ""},
 		{"claude", user(`"promptSource":"system",`, `"never use X"`), ""},
 		{"claude", user(`"origin":{"kind":"peer"},`, `"never use X"`), ""},
-		{"claude", user(``, `[{"type":"tool_result","is_error":true,"content":"`+rejection+`"}]`), "failed | " + typed},
+		{"claude", user(``, `[{"type":"tool_result","is_error":true,"content":"`+rejection+`"}]`), typed},
 		{"claude", user(``, `[{"type":"tool_result","content":"`+rejection+`"},{"type":"text","text":"never use Y"}]`), ""},
 		{"claude", user(``, `[{"type":"tool_result","is_error":true,"content":"Exit code 1\n`+rejection+`"}]`), "failed"},
 		{"claude", queued(`"commandMode":"prompt",`), typed},
