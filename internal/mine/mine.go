@@ -164,7 +164,7 @@ func (r *run) readRow(f transcript.File, row transcript.Row, recent *window, isR
 	for _, entry := range row.Entries {
 		if recent.follow(row, entry); entry.Who == transcript.User && !isReplay {
 			r.summary.Prompts++
-			r.learn(prompt{file: f, row: row, entry: entry, worktree: worktree, steps: recent.steps()})
+			r.learn(prompt{file: f, row: row, entry: entry, worktree: worktree, steps: recent.before(entry)})
 		}
 	}
 }

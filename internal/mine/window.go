@@ -25,17 +25,15 @@ func (w *window) follow(row transcript.Row, entry transcript.Entry) {
 		*w = append(slices.Delete(*w, 0, max(0, len(*w)+1-correction.RecentSteps)), placedStep{step.Kept(), row.Start})
 	case entry.Who == transcript.Result && at >= 0:
 		(*w)[at].Failed = entry.Failed
-	case entry.Who == transcript.User && at >= 0: // the reason for a rejection is about that call, whatever ran beside it
-		rejected := (*w)[at]
-		*w = append(slices.Delete(*w, at, at+1), rejected)
-	case entry.Who == transcript.User && entry.CallID != "":
-		*w = nil
 	}
 }
 
-func (w window) steps() (steps []conversation.Step) {
+// before returns the steps that the user's words are about. A reason for a rejection is about that call alone.
+func (w window) before(said transcript.Entry) (steps []conversation.Step) {
 	for _, step := range w {
-		steps = append(steps, step.Step)
+		if said.CallID == "" || said.CallID == step.ID {
+			steps = append(steps, step.Step)
+		}
 	}
 	return steps
 }
