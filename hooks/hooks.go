@@ -62,6 +62,7 @@ func (r *run) handle() {
 	switch {
 	case r.Env.Disabled():
 	case r.home.Store.IsPaused():
+		r.dropHandiwork() // what agents change now is not recorded, and would pass for the user's
 		r.whilePaused()
 	case r.Fault != nil:
 		r.unreadable()
@@ -73,17 +74,20 @@ func (r *run) handle() {
 func (r *run) dispatch() {
 	switch r.Event.Kind {
 	case harness.Start, harness.Resume:
+		r.learnFromEdits()
 		r.start()
 		r.tellModelNews()
 	case harness.Said:
 		r.listen()
 	case harness.Prompt:
 		r.listen()
+		r.learnFromEdits()
 		r.prompt()
 		r.tellModelNews()
 	case harness.BeforeTool:
 		r.guard()
 		r.leaveNote()
+		r.markAuthorship()
 		r.deliverWhatIsDue()
 	case harness.AfterTool:
 		r.keepYes()
@@ -96,6 +100,7 @@ func (r *run) dispatch() {
 	case harness.Compacted:
 		r.compacted()
 	case harness.TurnEnd, harness.End:
+		r.noteHandiwork()
 		r.closeTurn()
 		r.tidy()
 		r.tellModelNews()

@@ -32,6 +32,7 @@ func newHookServiceCommand(a *app) *cobra.Command {
 			return a.judgeCall(cmd.Context())
 		}},
 		newStoreService(a, handover.Listen, a.listen, 1500*time.Millisecond),
+		newEditsService(a),
 		// A session's start waits for the first, so it gives up on a busy store almost at once.
 		newStoreService(a, handover.Sync, func(ctx context.Context, p project.Project) error { return store.Mend(ctx, p.Store) }, 250*time.Millisecond),
 		newStoreService(a, handover.Maintain, a.maintain, 1500*time.Millisecond),

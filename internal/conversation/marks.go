@@ -35,6 +35,11 @@ const (
 	Ran     MarkKind = "ran"     // a run_first entry that succeeded
 	Ordered MarkKind = "ordered" // a folder with `before` rules of its own, in which a file was edited
 
+	// In a conversation's file for its work that is not yet noted:
+
+	Wrote MarkKind = "wrote" // a file, and the hashes of what a call adds to it
+	Noted MarkKind = "noted" // the end of the last turn
+
 	// In a worktree's own file, a call's id. In a call's note, the worktree that it has entered.
 
 	Began MarkKind = "began"

@@ -70,6 +70,9 @@ func (s Store) Mined() string { return s.join("mined.snapshot") }
 // Reviews is the file that says how far each repository's review comments have been read.
 func (s Store) Reviews() string { return s.join("reviews.snapshot") }
 
+// Edits is the file that lists what the user has replaced in agents' code.
+func (s Store) Edits() string { return s.join("edits") }
+
 // Breaches is the file in which hooks count the calls that broke a rule which only warns.
 func (s Store) Breaches() string { return s.join("breaches") }
 

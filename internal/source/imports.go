@@ -191,7 +191,8 @@ func (r *importReader) trees() {
 func (r *importReader) list(prefix string, depth int) {
 	for more := len(prefix) <= maxModule; more; more = r.take(",") {
 		r.skip()
-		at, name := r.at, r.path()
+		at := r.at
+		name := r.path()
 		if depth == 0 && r.take("=") { // C#: using Alias = A.B
 			name = r.path()
 		}
