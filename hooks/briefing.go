@@ -31,6 +31,7 @@ func (r *run) start() {
 		if arrival = state.Arrive(fingerprint.Of(r.Payload), r.Entry, r.Now); arrival == conversation.OtherEntry {
 			return
 		}
+		r.recordBrief(last, state.Last.At.UTC().String())
 		if !r.Event.Carries {
 			if last != "" && len(state.Held) == 0 {
 				state.Held = []string{last}

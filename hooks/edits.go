@@ -46,15 +46,16 @@ func (r *run) codeName(path string) string {
 	return name
 }
 
-// markAuthorship keeps what a command or a write over a file adds, which is known only before it runs.
-// What any other call adds is in its step.
+// markAuthorship keeps what a call adds where its step will not tell: for a command, a long patch and a write over a file.
 func (r *run) markAuthorship() {
-	if r.reply.Decision == harness.Deny || r.home.Store == "" || r.Event.Call.Tool != action.Write && !r.isCommandLine() {
+	call := r.Event.Call
+	isUntold := r.isCommandLine() || call.Tool == action.Patch && len(call.Text) > conversation.MaxStepText
+	if r.reply.Decision == harness.Deny || r.home.Store == "" || call.Tool != action.Write && !isUntold {
 		return
 	}
 	var marks []conversation.Mark
 	for _, change := range r.foreseen.Changes {
-		if change.Deleted || change.From != "" || !change.Existed && !r.isCommandLine() || len(marks) == handiwork.MaxFiles {
+		if change.Deleted || change.From != "" || !change.Existed && !isUntold || len(marks) == handiwork.MaxFiles {
 			continue
 		}
 		if name := r.codeName(change.Path); name != "" {

@@ -25,22 +25,17 @@ func inThreeFiles(text string) files {
 	return all
 }
 
-func (a *agent) stops() {
-	a.t.Helper()
-	a.send(a.pick("stop", "stop", "stop", "agent-settled"), nil)
-}
-
 // leaves writes the three files in one turn.
 func (a *agent) leaves(text string) *agent {
 	a.t.Helper()
 	for _, name := range threeFiles {
 		a.did(write(name, text))
 	}
-	a.stops()
+	a.stop()
 	return a
 }
 
-// wantTaught checks whether the edits have led to a rule that acts, and that they have not if no rule is even proposed.
+// wantTaught wants one rule that acts, or else not even a proposal.
 func (w *world) wantTaught(taught bool) {
 	w.t.Helper()
 	counts := gjson.Get(w.cli("stats", "--json"), "learned_rules.[active,proposed]").Raw
@@ -55,7 +50,7 @@ func TestEditsInThreeTurnsTeachARuleForEveryHarness(t *testing.T) {
 			w.agent("codex").wantPassed(badWrite)
 			a := w.agent(harness)
 			a.did(write(name, agentsCode))
-			a.stops()
+			a.stop()
 			w.write(files{name: usersCode})
 			told = a.prompt("Go on.")
 		}
@@ -100,7 +95,7 @@ func TestOnlyTheAgentsLinesCountHoweverItWroteThem(t *testing.T) {
 					call := a.begin(s)
 					w.write(files{name: agentsCode})
 					call.end()
-					a.stops()
+					a.stop()
 				}
 				w.write(inThreeFiles(usersCode))
 				w.agent("claude").prompt("Go on.")
@@ -108,6 +103,15 @@ func TestOnlyTheAgentsLinesCountHoweverItWroteThem(t *testing.T) {
 			})
 		}
 	}
+}
+
+func TestTheEndOfALongPatchIsTheAgentsToo(t *testing.T) {
+	t.Parallel()
+	w, long := newWorld(t, nil), strings.Repeat("// A line of the licence.\n", 400)
+	a := w.agent("codex").leaves(long + agentsCode)
+	w.write(inThreeFiles(long + usersCode))
+	a.prompt("Go on.")
+	w.wantTaught(true)
 }
 
 func TestWhatGitChangesTeachesNothing(t *testing.T) {
@@ -147,7 +151,7 @@ func TestWhatGitChangesTeachesNothing(t *testing.T) {
 			if strings.Contains(script, "other") {
 				wantEqual(t, "exit status", w.sh("git switch -qc other && git stash pop -q && git commit -qam Other && git switch -q -"), 0)
 			}
-			a.stops()
+			a.stop()
 			wantEqual(t, "exit status", w.sh(script), 0)
 			wantEqual(t, "the file", w.read("src/a.ts"), usersCode)
 			a.prompt("Go on.")
@@ -191,7 +195,7 @@ func TestWhatAScriptWroteIsNotTheAgents(t *testing.T) {
 	a := w.agent("claude")
 	a.did(shell("npx scaffold"))
 	w.write(inThreeFiles(agentsCode))
-	a.stops()
+	a.stop()
 	w.write(inThreeFiles(usersCode))
 	a.prompt("Go on.")
 	w.wantTaught(false)

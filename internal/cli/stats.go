@@ -65,7 +65,7 @@ const noTelemetry = `world-model sends no telemetry, and there is nothing to swi
 
 It reaches a host only when you ask:
   ingest-reviews      reads review comments from GitHub
-  the optional model  is sent redacted text, if your own config names one
+  the optional model  is sent redacted text, by hooks and by consult, if your own config names one
 `
 
 func newTelemetryCommand(a *app) *cobra.Command {

@@ -19,8 +19,8 @@ import (
 )
 
 const (
-	// maxStepText bounds each text of a step, in bytes.
-	maxStepText  = 4 << 10
+	// MaxStepText bounds each text of a step, in bytes.
+	MaxStepText  = 4 << 10
 	maxStepEdits = 8
 	maxStepFiles = 200
 	maxStepsSize = 64 << 20
@@ -97,7 +97,7 @@ func keepable(text string) string {
 		}
 		return strings.ToValidUTF8(text[:limit], "")
 	}
-	return cut(redact.Text(cut(text, 2*maxStepText)), maxStepText)
+	return cut(redact.Text(cut(text, 2*MaxStepText)), MaxStepText)
 }
 
 // Steps returns up to limit of the newest steps, oldest first.

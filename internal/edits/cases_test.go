@@ -174,7 +174,8 @@ func FuzzCompare(f *testing.F) {
 			return
 		}
 		for _, s := range c.swaps() {
-			if c.keeps(s.habit); s.Pattern == "" || !s.IsImport && !(strings.Contains(before, s.before) && strings.Contains(after, s.after)) {
+			isQuoted := s.IsImport || strings.Contains(before, s.before) && strings.Contains(after, s.after)
+			if c.keeps(s.habit); s.Pattern == "" || !isQuoted {
 				t.Errorf("%+v", s)
 			}
 		}

@@ -26,10 +26,15 @@ func (c *comparison) replacement(from, to token) (pattern, wanted string) {
 	if l.name != "ruby" && (!from.called || !to.called && to.text != "assert") {
 		return "", ""
 	}
+	return c.otherCall(from, to)
+}
+
+func (c *comparison) otherCall(from, to token) (pattern, wanted string) {
+	l := c.language
 	fromReceiver, fromName := split(from.text)
 	toReceiver, toName := split(to.text)
 	switch {
-	case strings.HasSuffix(to.text, fromName) && (fromReceiver == "" || toReceiver == "") && toName == fromName: // it is only qualified otherwise
+	case toName == fromName && (fromReceiver == "" || toReceiver == ""): // it is only qualified otherwise
 	case source.Listed(l.methods, fromName):
 		if fromName != toName && !c.before.locals[fromName] && (!source.Listed(l.methods, toName) || isVariant(fromName, toName)) {
 			return fromName + "(", toName

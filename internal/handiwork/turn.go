@@ -15,7 +15,7 @@ import (
 type Turn struct {
 	Root  string
 	Steps []conversation.Step
-	// Marks say what was added by the calls whose own text does not tell it: commands, and writes over a file.
+	// Marks say what was added by the calls whose steps do not tell it.
 	Marks conversation.Marks
 	// Name returns a path from the root, or "" for a file that is not the worktree's code.
 	Name func(path string) string
