@@ -66,7 +66,7 @@ func (r *run) markAuthorship() {
 			marks = append(marks, mark)
 		}
 	}
-	if len(marks) > 0 {
+	if len(marks) > 0 && r.workingStore(r.home) == r.home.Store { // which makes it on first use
 		_ = r.turnFile().Add(marks...) // the call's end reports a store that cannot be written
 	}
 }
