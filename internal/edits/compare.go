@@ -123,7 +123,10 @@ func (c *comparison) swapsIn(old, now statement, pairs [][2]token) (found []swap
 func likest(old statement, candidates []statement) (index int, pairs [][2]token) {
 	index = -1
 	best := 0.5
-	for i, now := range slices.Backward(candidates) {
+	for i, now := range candidates {
+		if best == 1 {
+			break
+		}
 		if len(old.tokens) > maxTokens || len(now.tokens) > maxTokens {
 			continue
 		}
@@ -138,7 +141,7 @@ func likest(old statement, candidates []statement) (index int, pairs [][2]token)
 				rest[0][d.Start], rest[1][d.ReplStart] = subject(from), subject(to)
 			}
 		}
-		if score := overlap(rest[0], rest[1]); score >= best {
+		if score := overlap(rest[0], rest[1]); score > best || score == best && index < 0 {
 			index, pairs, best = i, replaced, score
 		}
 	}

@@ -55,7 +55,8 @@ func (c *comparison) replaces(old, now imported) bool {
 		return !uses(c.after.statements, now.names)
 	}
 	return slices.ContainsFunc(c.hunks, func(hunk lcs.Diff) bool {
-		return uses(c.before.statements[hunk.Start:hunk.End], old.names) && uses(c.after.statements[hunk.ReplStart:hunk.ReplEnd], now.names)
+		isRewrite := max(hunk.End-hunk.Start, hunk.ReplEnd-hunk.ReplStart) > reach
+		return !isRewrite && uses(c.before.statements[hunk.Start:hunk.End], old.names) && uses(c.after.statements[hunk.ReplStart:hunk.ReplEnd], now.names)
 	})
 }
 

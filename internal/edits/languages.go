@@ -21,7 +21,9 @@ type language struct {
 	keywords string
 	// broad modules serve too many ends to be forbidden because one use of them was replaced.
 	broad string
-	debug string
+	// basics are modules whose calls come and go in any refactoring.
+	basics string
+	debug  string
 }
 
 const (
@@ -47,11 +49,12 @@ var languages = []language{
 		settings: "os.environ",
 		broad: "os sys re io json time datetime math random typing collections itertools functools pathlib subprocess logging abc " +
 			"asyncio threading shutil string enum dataclasses contextlib copy hashlib tempfile unittest __future__ django numpy",
-		debug: "print pprint breakpoint",
+		basics: "re math itertools functools", debug: "print pprint breakpoint",
 	},
 	{
 		name: "go", endings: []string{"go"}, tests: "*_test.go",
 		objects: "fmt log errors ioutil time os rand http reflect sort context", functions: "panic println print", debug: "fmt.Println println",
+		basics: "strings bytes slices maps cmp strconv unicode unicode/utf8 math bufio path path/filepath",
 	},
 	{
 		name: "jvm", endings: []string{"java", "kt kts", "scala", "groovy"}, tests: "*{Test,Tests,Spec,IT}.*",

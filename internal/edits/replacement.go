@@ -36,7 +36,7 @@ func (c *comparison) otherCall(from, to token) (pattern, wanted string) {
 	switch {
 	case toName == fromName && (fromReceiver == "" || toReceiver == ""): // it is only qualified otherwise
 	case source.Listed(l.methods, fromName):
-		if fromName != toName && !c.before.locals[fromName] && (!source.Listed(l.methods, toName) || isVariant(fromName, toName)) {
+		if fromName != toName && !c.before.locals[fromName] && (!source.Listed(l.methods, toName) || fromName == toName+"s") {
 			return fromName + "(", toName
 		}
 	case c.isForeign(from.text) && (!c.areSiblings(from.text, to.text) || isVariant(fromName, toName)):
@@ -45,11 +45,11 @@ func (c *comparison) otherCall(from, to token) (pattern, wanted string) {
 	return "", ""
 }
 
-// isForeign reports whether a function is known not to be the project's own, nor a method of a variable.
+// isForeign reports whether a function is known not to be the project's own, nor a method of a variable, nor one of the basics.
 func (c *comparison) isForeign(chain string) bool {
 	first := head(chain)
 	if module := c.before.modules[first]; module != "" {
-		return !c.isOwn(c.language, c.Name, module)
+		return !source.Listed(c.language.basics, module) && !c.isOwn(c.language, c.Name, module)
 	}
 	if receiver, _ := split(chain); receiver != "" {
 		return source.Listed(c.language.objects, first) && !c.before.locals[first]
@@ -69,14 +69,14 @@ func (c *comparison) areSiblings(from, to string) bool {
 	return fromReceiver == toReceiver && (fromReceiver != "" || source.Listed(c.language.functions, to))
 }
 
-// isVariant reports whether one name is the other with something added, as load and safe_load are.
+// isVariant reports whether two names do the same with more or less care, as load and safe_load do, and not Trim and TrimLeft.
 func isVariant(a, b string) bool {
 	a, b = strings.ToLower(a), strings.ToLower(b)
 	if len(a) > len(b) {
 		a, b = b, a
 	}
 	before, after, found := strings.Cut(b, a)
-	return found && a != b && !source.Listed("not un non no", strings.Trim(before+after, "_"))
+	return found && source.Listed("safe unsafe strict sync context utc ing", strings.Trim(before+after, "_"))
 }
 
 // patternOf keeps the parenthesis of a lone name, which might otherwise be a variable's.
