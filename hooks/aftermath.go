@@ -118,6 +118,7 @@ func (r *run) checkTrouble(err error) {
 // checkAftermath returns what the model is to be told of the files that the call has changed.
 func (r *run) checkAftermath(file conversation.File, note conversation.Marks) string {
 	var found []rules.Violation
+	var before map[string]aftermath.Before
 	for visit := range note.Of(conversation.Began) {
 		at := r.placeOf(visit.Subject)
 		if at == nil || at.Root != visit.Subject {
@@ -132,7 +133,9 @@ func (r *run) checkAftermath(file conversation.File, note conversation.Marks) st
 			watch := aftermath.Watch{Position: position, Spent: strings.HasPrefix(visit.Detail, statusSpent)}
 			outcome, err := worktree.Check(r.noteID(), watch, visit.At, since)
 			r.checkTrouble(err)
-			found = append(found, outcome.Added...)
+			if found = append(found, outcome.Added...); at == r.home {
+				before = outcome.Before
+			}
 			for _, change := range outcome.Changes {
 				r.changed = append(r.changed, change.Path)
 			}
@@ -149,6 +152,11 @@ func (r *run) checkAftermath(file conversation.File, note conversation.Marks) st
 		return ""
 	}
 	r.recordVerdict("after", found)
+	var warned []conversation.Mark
+	for _, v := range found {
+		warned = append(warned, r.warnedMark(v, before[v.Path]))
+	}
+	r.keepWarnings(warned)
 	return undoing(found)
 }
 

@@ -112,7 +112,7 @@ func (r *run) budget() int {
 func (r *run) material() brief.Material {
 	digest := r.digest()
 	return brief.Material{
-		Rules: brief.Rules(r.rules(r.home).Rules, r.Harness.Loads), Memories: digest.Memories, MoreMemories: digest.Total - len(digest.Memories),
+		Rules: brief.Rules(r.rules(r.home).Rules, r.Harness.Loads), Memories: digest.Memories, MoreMemories: digest.Total - digest.Lessons - len(digest.Memories),
 	}
 }
 

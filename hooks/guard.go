@@ -61,6 +61,7 @@ func (r *run) warn(found []rules.Violation) {
 	if len(found) == 0 {
 		return
 	}
+	r.warned = append(r.warned, found...)
 	r.tellModel(warning(found))
 	r.recordVerdict("warn", found)
 	if r.home.Store == "" || r.rules(r.home).Config.EscalateAfter == 0 {

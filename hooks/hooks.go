@@ -28,6 +28,7 @@ type run struct {
 	partlySeen bool
 	shares     []*share
 	found      []rules.Violation
+	warned     []rules.Violation
 
 	changed []string // the files that a command line, now over, is known to have changed
 

@@ -28,7 +28,7 @@ func (r *run) leaveNote() {
 	if len(r.shares) == 0 || r.reply.Decision == harness.Deny {
 		return
 	}
-	note := slices.Concat(r.plannedSteps(), r.plannedCheck(), r.plannedChanges())
+	note := slices.Concat(r.plannedSteps(), r.plannedCheck(), r.plannedChanges(), r.plannedWarnings())
 	if len(note) == 0 {
 		return
 	}
@@ -59,6 +59,9 @@ func (r *run) followNote() {
 		return
 	}
 	r.keepSteps(note)
+	if !r.Event.Failed || r.isCommandLine() {
+		r.keepWarnings(slices.Collect(note.Of(conversation.Warned)))
+	}
 	for edit := range note.Of(conversation.Edited) {
 		r.changed = append(r.changed, edit.Subject)
 	}

@@ -68,7 +68,7 @@ func (r *run) record(id string, event journal.Event) {
 	if r.home.Store == "" {
 		return
 	}
-	event.ID, event.At, event.Harness = id, r.Now.UTC(), r.Harness.Name
+	event.ID, event.At, event.Harness = id, cmp.Or(event.At, r.Now.UTC()), r.Harness.Name
 	event.Session, event.Agent = label(r.Event.Session), label(r.Event.Agent)
 	r.workingStore(r.home) // makes the store on first use
 	if err := journal.Append(r.home.Store, event); err != nil {

@@ -6,6 +6,7 @@ import (
 
 	"worldmodel/internal/action"
 	"worldmodel/internal/conversation"
+	"worldmodel/internal/journal"
 	"worldmodel/internal/outcome"
 	"worldmodel/internal/rules"
 	"worldmodel/internal/thread"
@@ -18,12 +19,13 @@ func (r *run) noteStep() {
 		return
 	}
 	call.Dir = r.Event.Dir
-	step := conversation.Step{ID: r.callID(""), At: r.Now, Call: call, Failed: r.Event.Failed, Changed: r.changed}
+	step := conversation.Step{ID: r.callID(string(journal.KindCall)), At: r.Now, Call: call, Failed: r.Event.Failed, Changed: r.changed}
 	switch {
 	case !r.isCommandLine() && !step.Failed:
 		step.Changed = r.namedFiles()
 	case r.isCommandLine() && !thread.OnlyLooks(call.Text):
 		r.readOutcome(&step)
+		r.offerLesson(step)
 	}
 	_ = r.conversation("").AddStep(step) // recordCall reports a store that cannot be written
 }

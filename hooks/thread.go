@@ -25,8 +25,11 @@ func (r *run) updateWork(change func(*thread.Work)) {
 	if !r.hasThread() {
 		return
 	}
-	work := r.threadFile().Load(r.lookUpFailure())
-	work.Root, work.Harness, work.At = r.home.dir, r.Harness.Name, r.Now
+	work := r.threadFile().Load(r.home.dir, r.lookUpFailure())
+	work.At = r.Now
+	for _, event := range work.Runs {
+		r.record(event.ID, event)
+	}
 	change(work)
 	if err := r.threadFile().Save(work); err != nil {
 		r.storeTrouble(err)
@@ -74,11 +77,11 @@ func (r *run) lastConversation() string {
 		return ""
 	}
 	file := r.threadFile()
-	mine := file.Load(r.lookUpFailure())
+	mine := file.Load(r.home.dir, r.lookUpFailure())
 	if mine.Phase != "" {
 		return ""
 	}
-	mine.Root, mine.Host, mine.At = r.home.dir, thread.FindHost(), r.Now
+	mine.Host, mine.At = thread.FindHost(), r.Now
 	last := file.Last(mine)
 	if last == nil {
 		return ""
@@ -88,7 +91,11 @@ func (r *run) lastConversation() string {
 
 // closeTurn follows the end of a turn or of the conversation.
 func (r *run) closeTurn() {
+	r.verifyWarnings()
 	r.updateWork(func(work *thread.Work) {
+		if len(work.Lessons) > 0 && r.storeLessons(work.Lessons) {
+			work.Lessons = nil
+		}
 		if work.Phase, work.Host = thread.Idle, thread.FindHost(); r.Event.Kind == harness.End {
 			work.End()
 		}

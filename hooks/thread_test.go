@@ -30,9 +30,11 @@ func (a *agent) ended(command string, exitCode int, output string, more ...field
 	default:
 		call.fields[a.pick("tool_response.stdout", "tool_response", "", "content.0.text")] = output
 	}
-	rollout := a.read("../home/rollout.jsonl")
-	payload := call.ending(exitCode)
-	a.write(files{"../home/rollout.jsonl": rollout + a.read("../home/rollout.jsonl")})
+	const rollout = "../home/rollout.jsonl"
+	earlier, payload := a.read(rollout), call.ending(exitCode)
+	if a.harness == "codex" {
+		a.write(files{rollout: earlier + a.read(rollout)})
+	}
 	return a.run(payload).context()
 }
 
@@ -128,7 +130,7 @@ func TestALargeWorkingStateSharesTheBudget(t *testing.T) {
 	w := newWorld(t, files{rulesFile: manyRules(100, ""), "../home/.config/world-model/config.toml": "brief_tokens = 400\n"})
 	a := w.agent("codex")
 	for n := range 10 {
-		a.prompt(fmt.Sprintf("Never touch module%c%s.", 'a'+n, strings.Repeat(" or so", 15)))
+		a.prompt(fmt.Sprintf("Never touch module%c%s in this task.", 'a'+n, strings.Repeat(" or so", 15)))
 		a.did(write(fmt.Sprintf("src/file%d.ts", n), "let a\n"))
 	}
 	told, row := a.compact(), w.compactions()[0]

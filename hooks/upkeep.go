@@ -36,7 +36,7 @@ func (r *run) tidy() {
 	r.rest()
 	least, wait := int64(worthDraining), maintainWait
 	if r.Event.Kind == harness.End {
-		least, wait = 1, lastWait
+		least, wait = 1, lastWait-r.waited
 		if store := r.workingStore(r.home); store != "" {
 			r.conversation("").DropSteps()
 			conversation.Prune(store, r.Now)

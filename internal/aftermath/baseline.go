@@ -47,11 +47,7 @@ type survey struct {
 func (b baseline) encode() []byte {
 	fields := []string{baselineFormat, b.session, number(b.at.UnixNano()), number(int64(b.took)), b.position, string(b.state), b.ruled}
 	for name, s := range b.dirty {
-		var numbers []string
-		for _, t := range s.traces {
-			numbers = append(numbers, number(int64(t.Pattern)), number(int64(t.Line)), number(int64(t.Call)))
-		}
-		fields = append(fields, name, s.stamp, s.rules, s.text, number(int64(s.shape)), strings.Join(numbers, " "))
+		fields = append(fields, name, s.stamp, s.rules, s.text, number(int64(s.shape)), encodeTraces(s.traces))
 	}
 	return []byte(strings.Join(append(fields, baselineFormat), "\x00"))
 }
@@ -65,13 +61,24 @@ func decodeBaseline(data []byte) baseline {
 	}
 	b := baseline{f[1], time.Unix(0, parse(f[2])), time.Duration(parse(f[3])), f[4], state(f[5]), f[6], map[string]survey{}}
 	for f = f[inHeader:]; len(f) > 1; f = f[perRecord:] {
-		s := survey{stamp: f[1], rules: f[2], text: f[3], shape: uint32(parse(f[4]))}
-		for n := strings.Fields(f[5]); len(n) >= 3; n = n[3:] {
-			s.traces = append(s.traces, rules.Trace{Pattern: uint32(parse(n[0])), Line: uint32(parse(n[1])), Call: uint32(parse(n[2]))})
-		}
-		b.dirty[f[0]] = s
+		b.dirty[f[0]] = survey{stamp: f[1], rules: f[2], text: f[3], shape: uint32(parse(f[4])), traces: decodeTraces(f[5])}
 	}
 	return b
+}
+
+func encodeTraces(traces []rules.Trace) string {
+	var numbers []string
+	for _, t := range traces {
+		numbers = append(numbers, number(int64(t.Pattern)), number(int64(t.Line)), number(int64(t.Call)))
+	}
+	return strings.Join(numbers, " ")
+}
+
+func decodeTraces(text string) (traces []rules.Trace) {
+	for n := strings.Fields(text); len(n) >= 3; n = n[3:] {
+		traces = append(traces, rules.Trace{Pattern: uint32(parse(n[0])), Line: uint32(parse(n[1])), Call: uint32(parse(n[2]))})
+	}
+	return traces
 }
 
 func number(n int64) string { return strconv.FormatInt(n, 36) }

@@ -93,7 +93,7 @@ func (w Worktree) resurvey(ctx context.Context, b baseline) (changed bool) {
 
 // compare returns what has happened to files since the baseline, or for those that it does not name since HEAD.
 func (w Worktree) compare(ctx context.Context, old baseline, touched []string) (Outcome, error) {
-	var outcome Outcome
+	outcome := Outcome{Before: map[string]Before{}}
 	touched = slices.DeleteFunc(touched, func(name string) bool { return isMadeByName(name) || strings.ContainsAny(name, "\r\n") })
 	if len(touched) == 0 {
 		return outcome, nil
@@ -129,6 +129,7 @@ func (w Worktree) compare(ctx context.Context, old baseline, touched []string) (
 		}
 		if before.rules == after.rules && after.rules != "" && !after.made && after.shape != before.shape && (!tracked || after.shape != head.shape) {
 			revisions = append(revisions, rules.Revision{Before: before.traces, After: after.findings})
+			outcome.Before[name] = before.before()
 		}
 	}
 	outcome.Added = rules.Added(revisions)

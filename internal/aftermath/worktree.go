@@ -153,7 +153,8 @@ func (w Worktree) ruledFolder(ctx context.Context) (string, bool) {
 // Outcome is what a call did.
 type Outcome struct {
 	Added   []rules.Violation
-	Changes []action.Change // without their text
+	Changes []action.Change   // without their text
+	Before  map[string]Before // by name, for the files that were judged
 }
 
 // Check returns what a call did, as far as that is sure. The call began at a time by the hooks' clock,

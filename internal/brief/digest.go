@@ -14,9 +14,10 @@ const DigestSize = 200
 
 // Digest is the part of the memory that a hook can brief without opening the store.
 type Digest struct {
-	Generation uint64 `json:"generation"` // of the store when the digest was made
-	Total      int    `json:"total"`      // current memories, in the digest or not
-	Memories   []Line `json:"memories"`   // strongest first
+	Generation uint64 `json:"generation"`        // of the store when the digest was made
+	Total      int    `json:"total"`             // current memories, in the digest or not
+	Lessons    int    `json:"lessons,omitempty"` // those of them that wait for their error, and are in no brief
+	Memories   []Line `json:"memories"`          // strongest first
 }
 
 // Line is one rule or memory in a brief.

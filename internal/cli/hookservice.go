@@ -35,6 +35,7 @@ func newHookServiceCommand(a *app) *cobra.Command {
 		newEditsService(a),
 		// A session's start waits for the first, so it gives up on a busy store almost at once.
 		newStoreService(a, handover.Sync, func(ctx context.Context, p project.Project) error { return store.Mend(ctx, p.Store) }, 250*time.Millisecond),
+		newStoreService(a, handover.Lessons, a.storeLessons, lessonsWait),
 		newStoreService(a, handover.Maintain, a.maintain, 1500*time.Millisecond),
 		newStoreService(a, handover.Consult, a.consultUnattended, unattendedWait),
 	)

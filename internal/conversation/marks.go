@@ -29,6 +29,11 @@ const (
 	// Foreign is a rule of another project that a call broke, by its id.
 	Foreign MarkKind = "foreign"
 
+	// Offered is a lesson that the context has been given: its id, and then the call's.
+	Offered MarkKind = "offered"
+	// Warned is a rule and a path, and then what that file broke before. It passes from a call's note to a file for the turn.
+	Warned MarkKind = "warned"
+
 	// In a conversation's file for one worktree:
 
 	Edited  MarkKind = "edited"  // a path; also in the note of a command line

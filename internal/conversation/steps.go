@@ -28,7 +28,7 @@ const (
 
 // Step is a tool call that ran. Its texts are redacted, and long ones are cut at a line's end.
 type Step struct {
-	ID     string // the same for a hook that fires twice
+	ID     string // that of the call's event: the same for a hook that fires twice
 	At     time.Time
 	Call   action.Call
 	Failed bool

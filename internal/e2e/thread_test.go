@@ -39,3 +39,23 @@ func TestTheWorkingStateReachesTheModelAfterCompactionAndTheNextConversation(t *
 		}.mustHold(t)
 	})
 }
+
+func TestALessonAndAnUnheededWarningReachTheModel(t *testing.T) {
+	const cure = "It passed after running `touch client.gen`."
+	inEach(t, rig.Harnesses(), func(t *testing.T, h rig.Harness) {
+		p := installedProject(t, h)
+		said := p.Play(h, rig.Scenario{Turns: []rig.Turn{
+			rig.Prompt("Build it.", rig.Write("build.sh", "cat client.gen\n"), rig.Shell("sh build.sh"), rig.Shell("touch client.gen"), rig.Shell("sh build.sh"),
+				rig.Write("gen.sh", "mkdir -p src; echo 'console.log(1)' > src/a.ts\n"), rig.Shell("sh gen.sh")),
+			rig.Prompt("Go on."),
+		}})
+		again := rig.Shell("sh build.sh")
+		later := p.Play(h, oneTurn(rig.Shell("rm client.gen"), again))
+		promises{
+			"the user hears of the lesson and the violation": said.Shown("will remember") > 0 && said.Shown("has not fixed src/a.ts:1") > 0,
+			"the model hears of the violation":               said.Sent("still there at its end: src/a.ts:1"),
+			"the lesson is in no opening brief":              !strings.Contains(later.Opening(rig.Main), cure),
+			"it comes with its error, once":                  later.Told(again, cure) == 1,
+		}.mustHold(t)
+	})
+}

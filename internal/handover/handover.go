@@ -26,6 +26,7 @@ const (
 	Consult  = "consult"  // have the optional model read its queue; nobody waits for this one
 	Listen   = "listen"   // learn from the message on standard input
 	Edits    = "edits"    // learn from how the files of the note on standard input have changed
+	Lessons  = "lessons"  // store the lessons on standard input
 	Protect  = "protect"  // say what the call on standard input would take away
 )
 

@@ -16,6 +16,7 @@ const (
 	KindCall       Kind = "call"
 	KindVerdict    Kind = "verdict"
 	KindCompaction Kind = "compaction"
+	KindTests      Kind = "tests"
 	KindBrief      Kind = "brief"
 	KindPass       Kind = "pass" // a call goes on although it breaks rules, since the user has lifted them
 )
@@ -34,13 +35,30 @@ type Event struct {
 	Subject string `json:"subject,omitempty"` // the command or the path, cut short
 	Failed  bool   `json:"failed,omitempty"`
 
-	Decision string   `json:"decision,omitempty"` // "deny", "ask", "defer", "warn", "repeat" (it ran after a pushback) or "after" (found once it had run)
+	// Decision is "deny", "ask", "defer", "warn", "repeat" (it ran after a pushback) or "after" (found once it had run).
+	// At a turn's end it is "fixed" or "unfixed", for the rules that were warned about.
+	Decision string   `json:"decision,omitempty"`
 	Rules    []string `json:"rules,omitempty"`
 	Awaits   string   `json:"awaits,omitempty"` // of a call that was put to the user: the id of its event, should it run
 	Bytes    int      `json:"bytes,omitempty"`  // of a brief
 
 	Findings   []Finding   `json:"findings,omitempty"` // of a verdict, for its first few rules
 	Compaction *Compaction `json:"compaction,omitempty"`
+	Tests      *Tests      `json:"tests,omitempty"`
+}
+
+// Tests is how a run of tests ended. Its event has the command, and whether it failed.
+type Tests struct {
+	Call    string   `json:"call"` // the id of the call's own event
+	Runner  string   `json:"runner"`
+	Failing []string `json:"failing,omitempty"`
+	Edits   []Edit   `json:"edits,omitempty"` // since the conversation's run before it
+}
+
+// Edit is a file, and the id of the event that changed it last.
+type Edit struct {
+	Path  string `json:"path"`
+	Event string `json:"event"`
 }
 
 // Finding is a rule as it stood at a verdict, and the first place that broke it.

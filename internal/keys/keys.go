@@ -22,6 +22,7 @@ const (
 	CurrentByTime = "ma/" // time, number
 	CurrentByText = "mt/" // hash, number
 	CurrentByKey  = "mk/" // hash, number
+	CurrentCures  = "mc/" // time, number
 
 	Learned  = "r/" // a rule's id
 	Standing = "s/" // a rule's id

@@ -34,8 +34,20 @@ type Kind string
 // Fact is the kind of a memory that names none.
 const Fact Kind = "fact"
 
+// A lesson from a failure has this kind, this type of evidence, and a key of this prefix and its error's signature.
+const (
+	Lesson      Kind = "lesson"
+	FromFailure      = "failure"
+	ErrorKey         = "error."
+)
+
+// IsCure reports whether the memory is a lesson from a failure, which is kept out of briefs until its error returns.
+func (m Memory) IsCure() bool {
+	return m.Kind == Lesson && m.EvidenceType == FromFailure && strings.HasPrefix(m.Key, ErrorKey)
+}
+
 // Kinds lists every kind.
-func Kinds() []Kind { return []Kind{Fact, "decision", "lesson", "task", "reminder", "session"} }
+func Kinds() []Kind { return []Kind{Fact, "decision", Lesson, "task", "reminder", "session"} }
 
 // Memory is one record, as it is stored and exported. docs/memory.md explains each field.
 type Memory struct {
@@ -110,7 +122,7 @@ func (m Memory) WithDefaults(now time.Time) Memory {
 // Line is the memory on one line of about limit bytes at most, for a list or a brief.
 func (m Memory) Line(limit int) string {
 	line := m.Text
-	if m.Key != "" {
+	if m.Key != "" && !m.IsCure() {
 		line = m.Key + ": " + line
 	}
 	if m.File != "" && !strings.Contains(line, m.File) {

@@ -18,7 +18,7 @@ type Row struct {
 }
 
 // WritesPerPut is the most writes that Put makes for a new memory.
-const WritesPerPut = 5
+const WritesPerPut = 6
 
 // Put stores a row and its index entries, in place of before, which is nil for a new memory. It returns the record.
 func Put(tx kv.Writer, before *Memory, row Row) ([]byte, error) {
@@ -67,6 +67,9 @@ func (m Memory) indexEntries() []string {
 	entries := []string{keys.CurrentByTime + keys.Time(m.At), textPrefix(m.Text)}
 	if m.Key != "" {
 		entries = append(entries, keyPrefix(m.Key))
+	}
+	if m.IsCure() {
+		entries = append(entries, keys.CurrentCures+keys.Time(m.At))
 	}
 	return entries
 }
@@ -119,6 +122,11 @@ func WithKey(tx kv.Reader, key string) (rows []Row, err error) {
 // Newest visits the current memories, the one most recently true first, until visit returns false.
 func Newest(tx kv.Reader, visit func(Row) bool) error {
 	return scanIndex(tx, kv.Range{Prefix: keys.CurrentByTime, Reverse: true}, visit)
+}
+
+// Cures visits the current lessons from failures, newest first, until visit returns false.
+func Cures(tx kv.Reader, visit func(Row) bool) error {
+	return scanIndex(tx, kv.Range{Prefix: keys.CurrentCures, Reverse: true}, visit)
 }
 
 // All visits every memory in order of arrival.

@@ -38,7 +38,7 @@ func (r *reader) readErrorLine(text string) {
 	if !holdsAny(lower, "0 errors|no errors|0 failed|warning|warn ") {
 		r.Alarmed = true
 	}
-	if len(r.Errors) >= maxErrors || holdsAny(lower, vague) && !strings.Contains(lower, "no rule to") || !isTelling(normal(text)) {
+	if len(r.Errors) >= maxErrors || holdsAny(lower, vague) && !strings.Contains(lower, "no rule to") || !isTelling(text) {
 		return
 	}
 	text = strings.TrimSpace(strings.TrimPrefix(text, "E  "))
@@ -75,8 +75,10 @@ func isQuotedCode(text string) bool {
 		startsWithDigit(text) && strings.HasPrefix(gutter, ": ") || strings.HasPrefix(text, "___") || strings.HasPrefix(text, "===") || strings.HasPrefix(text, "⎯")
 }
 
-func isTelling(words []string) bool {
-	return len(words) > 1 && slices.ContainsFunc(words, func(word string) bool { return word != "#" && !source.Listed(commonWords, word) })
+func isTelling(line string) bool {
+	_, isMissing := MissingProgram(line)
+	words := normal(line)
+	return isMissing || len(words) > 1 && slices.ContainsFunc(words, func(word string) bool { return word != "#" && !source.Listed(commonWords, word) })
 }
 
 // Signature is the same for two lines that differ only in folders, positions, numbers, addresses, times and the shell that speaks.

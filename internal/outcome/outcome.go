@@ -63,6 +63,17 @@ func Read(output string) Result {
 	return r.Result
 }
 
+// Signs returns the texts by which a failure is known again: its errors or, for mere assertions, the names of its tests.
+func (r Result) Signs() []string {
+	if len(r.Errors) > 0 {
+		return r.Errors
+	}
+	return slices.DeleteFunc(slices.Clone(r.Failing), func(name string) bool {
+		isFile := strings.ContainsAny(before(name, " "), "./") && !holdsAny(name, " > |::") && !strings.HasPrefix(name, "Test")
+		return isFile || strings.HasSuffix(name, " failed]")
+	})
+}
+
 type reader struct {
 	Result
 	suites     []string // files and packages, which stand in where no test is named

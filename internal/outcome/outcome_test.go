@@ -103,6 +103,7 @@ func TestASignatureTellsErrorsApartButNotOccasions(t *testing.T) {
 	groups := [][]string{
 		{"bash: line 1: python: command not found", "sh: 1: python: not found", "zsh:1: command not found: python"},
 		{"bash: python3: command not found"},
+		{"bash: make: command not found"},
 		{"Error: connect ECONNREFUSED 127.0.0.1:5432", "connect ECONNREFUSED 10.0.0.7:6543", "2026-01-02T10:00:01Z Error: connect ECONNREFUSED localhost:1"},
 		{"a_test.go:4: open /home/ann/app/config.json: no such file", `b/c_test.go:91:2: open C:\work\config.json: no such file`},
 		{"a_test.go:4: open /home/ann/app/schema.sql: no such file"},

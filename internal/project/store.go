@@ -49,6 +49,9 @@ func (s Store) Backtests() string { return s.join("backtests.snapshot") }
 // Learned is the file from which hooks have the learned rules compiled.
 func (s Store) Learned() string { return s.join("learned.snapshot") }
 
+// Lessons is the file from which hooks offer what cured an error before.
+func (s Store) Lessons() string { return s.join("lessons.snapshot") }
+
 // Pending is the folder of what was learned while the database could not be written. It exists only then.
 func (s Store) Pending() string { return s.join("pending") }
 

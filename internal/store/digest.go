@@ -5,10 +5,15 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"strings"
 
 	"worldmodel/internal/brief"
 	"worldmodel/internal/learned"
+	"worldmodel/internal/lesson"
+	"worldmodel/internal/memory"
 	"worldmodel/internal/project"
+	"worldmodel/internal/sysfile"
+	"worldmodel/kv"
 )
 
 const (
@@ -28,22 +33,52 @@ func (w *Writer) publishDigest() error {
 	if err != nil || isPublished(w.dir, tally) {
 		return err
 	}
-	memories, err := w.Recent(brief.DigestSize)
+	digest := brief.Digest{Generation: tally.Generation, Total: tally.Current, Memories: []brief.Line{}}
+	var lessons []lesson.Entry
+	err = w.view(func(tx kv.Reader) error {
+		return errors.Join(memory.Newest(tx, func(row memory.Row) bool {
+			if !row.IsCure() {
+				digest.Memories = append(digest.Memories, brief.Line{ID: row.ID, Text: row.Line(digestLine)})
+			}
+			return len(digest.Memories) < brief.DigestSize
+		}), memory.Cures(tx, func(row memory.Row) bool {
+			if digest.Lessons++; len(lessons) < lesson.MaxPublished {
+				lessons = append(lessons, entryOf(row.Memory))
+			}
+			return true
+		}))
+	})
 	if err != nil {
 		return err
 	}
-	digest := brief.Digest{Generation: tally.Generation, Total: tally.Current, Memories: []brief.Line{}}
-	for _, m := range memories {
-		digest.Memories = append(digest.Memories, brief.Line{ID: m.ID, Text: m.Line(digestLine)})
+	// The digest comes last, since it vouches for both.
+	if len(lessons) > 0 || sysfile.Exists(w.dir.Lessons()) {
+		err = lesson.Publish(w.dir, lessons)
 	}
-	if err := digest.Publish(w.dir); err != nil {
+	if err == nil {
+		err = digest.Publish(w.dir)
+	}
+	if err != nil {
 		return fmt.Errorf("the store is up to date, but hooks cannot brief from it: %w", err)
 	}
 	return nil
 }
 
+func entryOf(m memory.Memory) lesson.Entry {
+	entry := lesson.Entry{Signature: strings.TrimPrefix(m.Key, memory.ErrorKey), ID: m.ID, Cure: m.Ref, Text: m.Text}
+	if len(m.Evidence) > 0 {
+		entry.Failed = m.Evidence[0].Event
+	}
+	return entry
+}
+
 func isPublished(dir project.Store, tally memoryTally) bool {
 	digest, err := brief.ReadDigest(dir)
+	if digest.Lessons > 0 {
+		if lessons, _ := lesson.Read(dir); lessons == "" {
+			return false
+		}
+	}
 	return err == nil && digest.Generation == tally.Generation && digest.Total == tally.Current
 }
 

@@ -28,8 +28,9 @@ func Of(store project.Store, main conversation.File) File {
 func (f File) path() string { return filepath.Join(f.store.Threads(), f.name) }
 
 // Load returns the work with the steps since it was saved taken in. If the file is missing or damaged, those are all that it has.
-func (f File) Load(failed func(conversation.Step) bool) *Work {
+func (f File) Load(root string, failed func(conversation.Step) bool) *Work {
 	w := f.read()
+	w.Root = root
 	f.catchUp(w, failed)
 	return w
 }

@@ -28,11 +28,11 @@ func (f File) Last(mine *Work) (last *Work) {
 			continue
 		}
 		if w.Phase != Ended {
-			other.catchUp(w, func(conversation.Step) bool { return false })
 			if w.Host.isGone() && len(w.Conditions.Texts) > 0 {
 				w.forgetWords()
 				_ = other.Save(w) // or else they go with the file
 			}
+			other.catchUp(w, func(conversation.Step) bool { return false })
 		}
 		if w.Worked && mine.At.Sub(w.At) < recent && !w.isRunning(mine) && (last == nil || w.At.After(last.At)) {
 			last = w

@@ -9,6 +9,8 @@ import (
 
 	"worldmodel/internal/condition"
 	"worldmodel/internal/conversation"
+	"worldmodel/internal/journal"
+	"worldmodel/internal/lesson"
 	"worldmodel/internal/outcome"
 )
 
@@ -21,19 +23,26 @@ const (
 
 // Work is where one conversation stands, with its subagents. Its paths are absolute.
 type Work struct {
-	Root    string    `json:"root"` // of the worktree
-	Harness string    `json:"harness"`
-	Host    Host      `json:"host,omitzero"`
-	Phase   Phase     `json:"phase,omitempty"`
-	At      time.Time `json:"at"`               // of its last event
-	Read    int64     `json:"read,omitempty"`   // how many bytes of its steps have been taken in
-	Worked  bool      `json:"worked,omitempty"` // it changed a file, or ran a check
+	Root   string    `json:"root"` // of the worktree
+	Host   Host      `json:"host,omitzero"`
+	Phase  Phase     `json:"phase,omitempty"`
+	At     time.Time `json:"at"`               // of its last event
+	Read   int64     `json:"read,omitempty"`   // how many bytes of its steps have been taken in
+	Worked bool      `json:"worked,omitempty"` // it changed a file, or ran a check
 
 	Conditions condition.Set `json:"conditions,omitzero"`
 	Files      []string      `json:"files,omitempty"` // the one changed last comes last
 	Failures   []failure     `json:"failures,omitempty"`
 	// Compacted is the state at the last compaction, for a harness that takes the whole brief with each prompt.
 	Compacted *State `json:"compacted,omitempty"`
+
+	Passed         []string        `json:"passed,omitempty"`  // hashes of commands
+	Lessons        []lesson.Lesson `json:"lessons,omitempty"` // that wait to be stored
+	Learned        int             `json:"learned,omitempty"`
+	LearnedByEdits int             `json:"learned_by_edits,omitempty"`
+
+	Untested []journal.Edit  `json:"untested,omitempty"`
+	Runs     []journal.Event `json:"-"` // of tests, among the steps just taken in
 }
 
 // Phase says how far a conversation has got. The zero value is before its first prompt.
@@ -53,6 +62,7 @@ type failure struct {
 	Tests  []string `json:"tests,omitempty"`
 	Errors []string `json:"errors,omitempty"`
 	Age    int      `json:"age,omitempty"` // in commands
+	episode
 }
 
 // run is a step that ran a command line.
@@ -71,19 +81,25 @@ func (w *Work) Take(steps []conversation.Step, failed func(conversation.Step) bo
 		if step.IsCommand() && !step.Outcome.Stopped && !OnlyLooks(step.Call.Text) {
 			r.line = readLine(step.Call.Text, step.Call.Dir)
 		}
-		w.changed(step.Changed)
+		w.changed(r)
 		if len(r.parts) == 0 {
 			continue
 		}
-		if step.Transcript != "" && len(w.Failures) > 0 {
+		if step.Transcript != "" && (len(w.Failures) > 0 || r.parts[len(r.parts)-1].runner() != "" && r.Outcome.Tests == "") {
 			r.Failed = failed(step)
 		}
 		w.ran(r)
 	}
 }
 
-func (w *Work) changed(paths []string) {
-	for _, path := range paths {
+func (w *Work) changed(r run) {
+	for _, path := range r.Changed {
+		if len(r.parts) == 0 { // otherwise it is the command that counts
+			for i := range w.Failures {
+				w.Failures[i].edited(path, slices.Contains(w.Files, path))
+			}
+		}
+		w.untested(path, r.ID)
 		w.Files, w.Worked = append(slices.DeleteFunc(w.Files, func(known string) bool { return known == path }), path), true
 	}
 	w.Files = w.Files[max(0, len(w.Files)-maxFiles):]
@@ -95,11 +111,20 @@ func (w *Work) ran(r run) {
 	}
 	w.Failures = slices.DeleteFunc(w.Failures, func(f failure) bool { return f.Age > patience && !f.isCheck() })
 	w.Worked = w.Worked || r.Outcome.Tests != "" || slices.ContainsFunc(r.parts, part.isCheck)
-	switch r.verdict() {
+	verdict := r.verdict()
+	w.tested(r, verdict)
+	switch verdict {
 	case outcome.Failed:
 		w.failed(r)
 	case outcome.Passed:
 		w.passed(r)
+		w.notePass(r.parts)
+	default: // it may have been the cure, and nobody knows
+		for i := range w.Failures {
+			if slices.ContainsFunc(r.parts, func(p part) bool { return !p.isCheck() }) {
+				w.Failures[i].Sign = ""
+			}
+		}
 	}
 }
 
@@ -132,16 +157,28 @@ func (r run) suspects() []part {
 }
 
 func (w *Work) failed(r run) {
-	now := failure{Parts: r.suspects(), Tests: r.Outcome.Failing, Errors: r.Outcome.Errors}
+	now := failure{Parts: r.suspects(), Tests: r.Outcome.Failing, Errors: r.Outcome.Errors, episode: w.begin(r)}
 	now.Runner = cmp.Or(r.Outcome.Runner, now.Parts[0].runner())
-	w.Failures = slices.DeleteFunc(w.Failures, func(old failure) bool { return old.isRerunBy(now.Parts, now.Runner) })
+	w.Failures = slices.DeleteFunc(w.Failures, func(old failure) bool {
+		if slices.EqualFunc(old.Parts, now.Parts, part.equal) {
+			old.followedBy(r.parts)
+			now.Earlier = w.progressed(old, r)
+		}
+		return old.isRerunBy(now.Parts, now.Runner)
+	})
 	w.Failures = append(w.Failures[max(0, len(w.Failures)+1-maxFailures):], now)
 }
 
 func (w *Work) passed(r run) {
 	var left []failure
 	for _, f := range w.Failures {
-		if f.isRerunBy(r.parts, r.Outcome.Runner) || f.isReplacedBy(r) {
+		isSame := slices.ContainsFunc(r.parts, func(p part) bool { return slices.ContainsFunc(f.Parts, p.equal) })
+		if !isSame && f.isReplacedBy(r) {
+			w.replaced(f, r)
+			continue
+		}
+		if f.followedBy(r.parts); f.isRerunBy(r.parts, r.Outcome.Runner) {
+			w.cured(f, r)
 			continue
 		}
 		named := len(f.Tests)

@@ -41,7 +41,10 @@ func (p Place) verdicts(ctx context.Context, id string) (events []journal.Event,
 		events, err = r.Verdicts(math.MaxInt)
 		return err
 	})
-	events = slices.DeleteFunc(events, func(e journal.Event) bool { return id != "" && !slices.Contains(e.Rules, id) })
+	events = slices.DeleteFunc(events, func(e journal.Event) bool {
+		isOfATurn := e.Decision == "fixed" || e.Decision == "unfixed" // and so of no call
+		return isOfATurn || id != "" && !slices.Contains(e.Rules, id)
+	})
 	return events, err
 }
 
