@@ -80,6 +80,7 @@ func (r *run) dispatch() {
 		r.tellModelNews()
 	case harness.Said:
 		r.listen()
+		r.updateWork(r.hearConditions)
 	case harness.Prompt:
 		r.listen()
 		r.learnFromEdits()

@@ -49,7 +49,7 @@ func (r *run) listen() {
 
 // hasRun tells a rejection from a call whose output only reads like one.
 func (r *run) hasRun() bool {
-	id := r.callID("")
+	id := r.stepID()
 	return slices.ContainsFunc(r.conversation("").Steps(maxBatch), func(step conversation.Step) bool { return step.ID == id })
 }
 

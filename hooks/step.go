@@ -19,7 +19,7 @@ func (r *run) noteStep() {
 		return
 	}
 	call.Dir = r.Event.Dir
-	step := conversation.Step{ID: r.callID(string(journal.KindCall)), At: r.Now, Call: call, Failed: r.Event.Failed, Changed: r.changed}
+	step := conversation.Step{ID: r.stepID(), At: r.Now, Call: call, Failed: r.Event.Failed, Changed: r.changed}
 	switch {
 	case !r.isCommandLine() && !step.Failed:
 		step.Changed = r.namedFiles()
@@ -29,6 +29,9 @@ func (r *run) noteStep() {
 	}
 	_ = r.conversation("").AddStep(step) // recordCall reports a store that cannot be written
 }
+
+// stepID is that of the call's event.
+func (r *run) stepID() string { return r.callID(string(journal.KindCall)) }
 
 // readOutcome opens the transcript only for a command that seems to have failed. How others ended is looked up later.
 func (r *run) readOutcome(step *conversation.Step) {

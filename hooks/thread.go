@@ -3,6 +3,7 @@ package hooks
 import (
 	"sync"
 
+	"worldmodel/internal/action"
 	"worldmodel/internal/brief"
 	"worldmodel/internal/conversation"
 	"worldmodel/internal/harness"
@@ -50,11 +51,17 @@ func (r *run) lookUpFailure() func(conversation.Step) bool {
 	}
 }
 
+func (r *run) hearConditions(work *thread.Work) {
+	if r.Event.Typed && r.Event.Call.Tool == action.Other { // the reason for a rejection is about that call
+		work.Conditions.Hear(r.Event.Text)
+	}
+}
+
 // hearPrompt keeps the conditions that a prompt sets, and returns the part of the state that goes into a standing brief.
 func (r *run) hearPrompt() (standing brief.State) {
 	r.updateWork(func(work *thread.Work) {
 		work.Phase, work.Host = thread.Busy, thread.FindHost()
-		work.Conditions.Hear(r.Event.Text)
+		r.hearConditions(work)
 		standing = work.Standing()
 	})
 	return standing

@@ -68,7 +68,7 @@ func TestTheWorkingStateOutlivesCompaction(t *testing.T) {
 		w := newWorld(t, files{rulesFile: cents})
 		a := w.agent(harness)
 		a.start()
-		a.prompt("Move billing to the new client. " + format + " Don't touch the public API.")
+		a.says("Move billing to the new client. " + format + " Don't touch the public API.")
 		a.did(write("src/billing.ts", "let a\n"), shell("echo x > src/shell.ts"), write(w.home+"/notes.md", "x\n"), read("README"))
 		a.begin(write("src/refused.ts", "let a\n"))
 		a.ended("npx vitest run billing 2>&1 | tail -20", 0, roundingBug)
@@ -83,7 +83,7 @@ func TestTheWorkingStateOutlivesCompaction(t *testing.T) {
 		wantEqual(t, "audit", w.compactions()[0].Get("[delivery,conditions,failing,files,left_out]|@ugly").Raw, `["delivered",2,2,2,0]`)
 		wantNoText(t, w.agent(harness).compact(), "QX-0042", "billing")
 
-		a.prompt("You can change the public API now.")
+		a.says("You can change the public API now.")
 		a.ended("npx vitest run", 0, allGreen)
 		a.ended("make lint", 2, "")
 		if harness == "pi" {
@@ -105,7 +105,7 @@ func TestAOneOffOrderIsNotReplayedAfterCompaction(t *testing.T) {
 	inEachHarness(t, func(t *testing.T, harness string) {
 		a := newWorld(t, nil).agent(harness)
 		for _, order := range []string{"don't run the tests yet", "delete the branch", "commit this", "<task-notification>\nNever use curl.\n</task-notification>"} {
-			a.prompt(order)
+			a.says(order)
 		}
 		a.ended("git branch -D old", 1, "error: branch 'old' not found")
 		wantEqual(t, "after compaction", a.compact(), "")
@@ -146,7 +146,7 @@ func TestANewConversationHearsWhereTheLastOneStopped(t *testing.T) {
 		w := newWorld(t, nil)
 		first := w.agent(harness)
 		first.start()
-		first.prompt(format)
+		first.says(format)
 		first.did(write("src/billing.ts", "let a\n"))
 		first.ended("npx vitest run", 1, roundingBug)
 		wantEqual(t, "while it works", w.agent(harness).start(), "")

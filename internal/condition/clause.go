@@ -11,26 +11,29 @@ import (
 // The tables are phrases between bars, which cost nothing when the hook starts. Apostrophes are left out.
 const (
 	leadIns = "please|pls|and|but|also|oh|ok|okay|so|just|actually|then|btw|by the way|important|note|constraint|constraints|rule|one more thing|" +
-		"remember to|remember|be sure to|be careful to|be careful|try to|lets|i want you to|i need you to|id like you to|we need to|we have to|" +
+		"remember to|remember|be sure to|be sure|be careful to|be careful|try to|lets|i want you to|i need you to|id like you to|we need to|we have to|" +
 		"you need to|you have to|you must|you should|we must|we should|whatever you do|again|yes|wait|however|though"
 	bans = "dont|do not|never|not|avoid|you cant|you cannot|you may not|you mustnt|you shouldnt|we cant|we cannot|i dont want|id rather you didnt|" +
-		"under no circumstances|stop using|hands off|stay out of|stay away from"
+		"make sure not to|were not allowed to|youre not allowed to|you are not allowed to|under no circumstances|stop using|hands off|stay out of|stay away from"
 	keeps = "always|keep|preserve|retain|maintain|stick to|stick with|stay within|stay inside|stay in|stay on|stay compatible|use only|use nothing but|" +
 		"only use|only touch|only edit|only change|only modify|only work|touch only|edit only|change only|modify only|work only|limit your|limit changes|restrict your"
 	withouts = "without changing|without touching|without modifying|without editing|without breaking|without adding|without using|without altering|" +
-		"without renaming|without introducing|while keeping|while preserving|keeping|preserving|using only"
+		"without any new|without new|without renaming|without introducing|while keeping|while preserving|keeping|preserving|using only"
 	// weakOpenings begin a condition only if it also says that it lasts.
 	weakOpenings = "use|prefer|write|follow|leave|make sure|ensure|reply|answer|respond|target|no|treat|assume|name|put"
 	lasting      = "throughout|for this|in this task|this whole|the whole task|entire task|rest of|from now on|going forward|at all times|everywhere|" +
 		"alone|as is|as it is|as they are|unchanged|untouched|intact|stays|stay|remains|remain|keep|keeps|never|always|only|instead of|rather than"
+	wholeTask = "throughout this task|throughout the task|this whole task|the whole task|this entire task|the entire task|rest of this task|rest of the task|" +
+		"rest of this session|rest of the session|rest of this conversation"
+	reports  = "says|said|saying|reads|prints|got|fails|failed|throws|why|because"
 	noThings = "no new|no more|no extra|no additional|no external|no third-party|no breaking|no changes|no edits|no mocks|no dependencies|no comments"
 	duties   = "must|mustnt|has to stay|have to stay|has to remain|have to remain|needs to stay|need to stay|needs to remain|need to remain|should stay|" +
 		"should remain|should never|should always|should not change|shouldnt change|cannot change|may not change|off limits|off-limits|is frozen|are frozen|" +
-		"stays the same|stays unchanged|stays as|has to keep|needs to keep|should keep"
+		"cant change|to stay|to remain|all new|stays the same|stays unchanged|stays as|has to keep|needs to keep|should keep"
 	qualifiers = "when|whenever|if|unless|while|in|inside|under|for|throughout|during|from now on|going forward|until|before|after|once|this time|right now|at the moment"
 	momentary  = "yet|now|this time|this once|just once|for once|the moment|a moment|a sec|a second|a minute|a bit|until|till|til|meanwhile|" +
 		"the time being|temporarily|this turn|this message|this reply|this step|this commit|this run|right away|immediately|before i|while i|next step"
-	idioms = "dont worry|do not worry|dont forget|do not forget|dont bother|dont know|dont think|dont see|dont understand|dont care|dont mind|dont like|" +
+	idioms = "dont just|dont worry|do not worry|dont forget|do not forget|dont bother|dont know|dont think|dont see|dont understand|dont care|dont mind|dont like|" +
 		"dont get|dont have|dont need|dont remember|dont stop|dont wait|dont hesitate|dont apologize|never mind|never seen|never heard|never saw|never got|" +
 		"never had|never worked|keep going|keep working|keep trying|keep at|keep it up|keep up|keep on|keep looking|keep digging|keep getting|keep seeing|" +
 		"keep in mind|keep me|always fails|always get|always gets|i must|it must be|that must be|there must be|must have been|must have missed|must be a|must be something|" +
@@ -123,7 +126,11 @@ func clauses(sentence string) (all []clause) {
 	start := 0
 	for at := range spaces(sentence) {
 		if before := sentence[start:at]; isJoint(before, sentence[at+1:]) {
-			all, start = append(all, newClause(trimmed(before))), at
+			// "Don't fix it, just explain" is about one answer.
+			if c := newClause(trimmed(before)); !strings.HasPrefix(sentence[at:], " just ") || begins(c.core, "dont use|do not use|never") {
+				all = append(all, c)
+			}
+			start = at
 		}
 	}
 	all = append(all, newClause(trimmed(sentence[start:])))
@@ -136,10 +143,10 @@ func clauses(sentence string) (all []clause) {
 
 func isJoint(before, rest string) bool {
 	paused := before != "" && strings.IndexByte(",:-(", before[len(before)-1]) >= 0 || strings.HasSuffix(before, "—")
-	if word, _, _ := strings.Cut(rest, " "); !paused && !source.Listed("and but then so without while keeping preserving using", word) {
+	if word, _, _ := strings.Cut(rest, " "); !paused && !source.Listed("and & but then so without while keeping preserving using", word) {
 		return false
 	}
-	ahead := wordsOf(rest[:min(len(rest), 60)])
+	ahead := wordsOf(strings.Replace(rest[:min(len(rest), 60)], "& ", "and ", 1))
 	if !paused && !begins(ahead, "and|but|then|so") && !begins(ahead, withouts) {
 		return false
 	}
@@ -153,16 +160,28 @@ func isJoint(before, rest string) bool {
 		return !begins(said, bans) && !holds(said, "keep|keeps|is|are|am|was|were")
 	case begins(next, "not"):
 		return false
-	case begins(next, deeds) && paused && next == ahead && begins(said, bans) && len(strings.Fields(said)) <= 3: // "don't rename, move or delete"
+	case begins(next, deeds) && paused && next == ahead && isBareBan(said): // "don't rename, move or delete"
 		return false
 	}
 	return said == " no " || begins(ahead, "then|and then|but") || begins(next, deeds) || begins(next, bans) || begins(next, keeps) || begins(next, noThings) ||
-		begins(next, permissions) || begins(next, "leave")
+		begins(next, permissions) || begins(next, "leave") || begins(ahead, "just") || looksLikeAnOrder(next)
+}
+
+func isBareBan(words string) bool {
+	verb, isBan := after(words, bans)
+	return isBan && len(strings.Fields(verb)) == 1
+}
+
+// looksLikeAnOrder knows a verb that no table has by the object after it, as in "purge the cache".
+func looksLikeAnOrder(words string) bool {
+	verb, object, _ := strings.Cut(words[1:], " ")
+	return !begins(words, smallWords) && !begins(words, "especially|including|except|even|not|like|which|since|because|unless|when|only") &&
+		!strings.HasSuffix(verb, "ing") && begins(" "+object, "the|it|them|this|that|a|an|all|my|our|everything") && !begins(" "+object, "the same")
 }
 
 func trimmed(text string) string {
 	text = strings.Trim(text, " ,;:-—")
-	for _, joint := range [...]string{"and ", "but "} {
+	for _, joint := range [...]string{"and ", "but ", "& "} {
 		text = strings.TrimPrefix(text, joint)
 	}
 	return text
@@ -175,6 +194,8 @@ func (c clause) stands() bool {
 		return false
 	}
 	switch rest, isBan := after(c.core, bans); {
+	case holds(c.unquoted(), wholeTask) && !holds(c.all, reports):
+		return !begins(c.core, deeds) || begins(c.core, "write|run|add")
 	case begins(c.core, "not"):
 		return holds(c.all, "must not|should not|lets not|careful not") || begins(rest, "to")
 	case isBan, begins(c.core, keeps), begins(c.core, withouts), begins(c.core, noThings):
@@ -182,7 +203,7 @@ func (c clause) stands() bool {
 	case begins(c.core, weakOpenings):
 		return holds(c.all, lasting) && (!begins(c.core, "no|write|put|name") || holds(c.all, "throughout|for this task|in this task|from now on|allowed"))
 	}
-	return !begins(c.core, deeds) && !holds(c.all, pastedThings+"|saying|fails|failed|throws|why|because") && holds(c.core, duties) && holds(c.unquoted(), duties) ||
+	return !begins(c.core, deeds) && !holds(c.all, reports) && holds(c.core, duties) && holds(c.unquoted(), duties) ||
 		strings.HasSuffix(c.core, " only ") && len(strings.Fields(c.core)) <= 4 && !begins(c.core, deeds)
 }
 

@@ -2,15 +2,12 @@ package condition
 
 import (
 	"strings"
-	"unicode"
+
+	"worldmodel/internal/correction/cue"
 )
 
-// maxRead is how much of each end of a prompt is read. What lies between was pasted.
-const maxRead = 8 << 10
-
-// machineOpenings begin a prompt that a harness, or we, wrote.
-const machineOpenings = "this session is being continued|stop hook feedback|request interrupted|caveat the messages|world-model|" +
-	"base directory for this skill|another language model|the conversation history before|agents.md instructions|continue from where you left off"
+// maxRead bounds the user's own words in a prompt, in bytes. A longer one is a document.
+const maxRead = 16 << 10
 
 // pastedThings are what a line that ends in a colon introduces, when the lines after it are not the user's.
 const pastedThings = "log|logs|output|error|errors|trace|traceback|says|said|wrote|reads|prints|printed|message|comment|comments|email|" +
@@ -18,67 +15,38 @@ const pastedThings = "log|logs|output|error|errors|trace|traceback|says|said|wro
 
 // ownSentences returns the statements that the user wrote: no question, quotation, code, log or tagged block.
 func ownSentences(prompt string) (sentences []string) {
-	if words := newClause(prompt[:min(len(prompt), 80)]).all; begins(words, machineOpenings) {
+	if len(prompt) > cue.MaxMessage {
 		return nil
 	}
-	var closing string // ends the block that is being skipped
-	pasted, inPaste := false, false
-	read := 0
-	for line := range strings.Lines(prompt) {
-		text := strings.TrimSpace(line)
-		read += len(line)
-		switch {
-		case closing != "":
-			if strings.Contains(text, closing) {
-				closing = ""
-			}
-		case text == "":
-			pasted, inPaste = pasted && !inPaste, false
-		case closerOf(text) != "":
-			if closing, pasted = closerOf(text), false; strings.Contains(text[3:], closing) {
-				closing = ""
-			}
-		case pasted:
-			inPaste = true
-		case len(line) > maxRead || read > maxRead && read < len(prompt)-maxRead || isMachineLine(line):
-		default:
-			own := split(withoutBullet(text))
-			if pasted = strings.HasSuffix(text, ":") && len(own) > 0 && holds(newClause(own[len(own)-1]).all, pastedThings); pasted {
-				own = own[:len(own)-1]
-			}
-			sentences = append(sentences, own...)
-		}
+	for line := range strings.Lines(cue.SpokenWithin(withoutHeadingsAndPastes(prompt), maxRead)) {
+		sentences = append(sentences, split(withoutBullet(strings.TrimSpace(line)))...)
 	}
 	return sentences
 }
 
-// closerOf returns what ends the fence or the tagged block that a line opens, or "".
-func closerOf(line string) string {
-	switch {
-	case strings.HasPrefix(line, "```"), strings.HasPrefix(line, "~~~"), strings.HasPrefix(line, `"""`):
-		return line[:3]
-	case strings.HasPrefix(line, "<!--"):
-		return "-->"
-	case len(line) > 2 && line[0] == '<' && unicode.IsLetter(rune(line[1])):
-		if end := strings.IndexAny(line, "> "); end > 0 && strings.Contains(line, ">") && !strings.HasSuffix(line, "/>") {
-			return "</" + line[1:end] + ">"
+// withoutHeadingsAndPastes keeps a task that is written in Markdown from being taken for output, and drops
+// the paragraph after a line such as "the README says:".
+func withoutHeadingsAndPastes(prompt string) string {
+	var own strings.Builder
+	introduced, inPaste := false, false
+	for line := range strings.Lines(prompt) {
+		text := strings.TrimSpace(line)
+		switch {
+		case text == "":
+			introduced, inPaste = introduced && !inPaste, false
+		case !inPaste && introduced && strings.IndexByte("`~<", text[0]) >= 0: // it has an end of its own
+			introduced = false
+		case introduced:
+			inPaste = true
+			continue
+		case strings.HasPrefix(strings.TrimLeft(text, "#"), " ") && !strings.Contains(text, ".md instructions"):
+			line = "\n"
+		case strings.HasSuffix(text, ":"):
+			introduced = holds(wordsOf(text[strings.LastIndex(text, ". ")+1:]), pastedThings)
 		}
+		own.WriteString(line)
 	}
-	return ""
-}
-
-func isMachineLine(line string) bool {
-	text := strings.TrimSpace(line)
-	if isIndented := strings.HasPrefix(line, "    ") || line[0] == '\t'; isIndented && withoutBullet(text) == text {
-		return true
-	}
-	text = withoutBullet(text)
-	first, _, _ := strings.Cut(text, " ")
-	hasDigit := strings.ContainsAny(first, "0123456789")
-	return text == "" || strings.IndexByte(">$#[{|+@/<", text[0]) >= 0 || hasDigit && strings.Count(first, ":")+strings.Count(first, "-") > 1 ||
-		strings.Contains(first, ".") && strings.Contains(first, ":") ||
-		holds(" "+strings.ToLower(strings.TrimSuffix(first, ":"))+" ", "error|warning|warn|info|debug|fatal|hint|npm|assistant") &&
-			(strings.HasSuffix(first, ":") || first == strings.ToUpper(first) || first == "npm")
+	return own.String()
 }
 
 func withoutBullet(line string) string {

@@ -41,11 +41,11 @@ func TestTheWorkingStateReachesTheModelAfterCompactionAndTheNextConversation(t *
 }
 
 func TestALessonAndAnUnheededWarningReachTheModel(t *testing.T) {
-	const cure = "It passed after running `touch client.gen`."
+	const cure = "It passed after running `cp build.sh client.gen`."
 	inEach(t, rig.Harnesses(), func(t *testing.T, h rig.Harness) {
 		p := installedProject(t, h)
 		said := p.Play(h, rig.Scenario{Turns: []rig.Turn{
-			rig.Prompt("Build it.", rig.Write("build.sh", "cat client.gen\n"), rig.Shell("sh build.sh"), rig.Shell("touch client.gen"), rig.Shell("sh build.sh"),
+			rig.Prompt("Build it.", rig.Write("build.sh", "cat client.gen\n"), rig.Shell("sh build.sh"), rig.Shell("cp build.sh client.gen"), rig.Shell("sh build.sh"),
 				rig.Write("gen.sh", "mkdir -p src; echo 'console.log(1)' > src/a.ts\n"), rig.Shell("sh gen.sh")),
 			rig.Prompt("Go on."),
 		}})

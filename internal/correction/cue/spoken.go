@@ -24,7 +24,10 @@ const logWords = "error errors warning warn info debug trace fatal panic fail fa
 
 // Spoken returns the part of a message that the user wrote: no markup of a harness, and no code, log or quotation
 // that was pasted. It is "" for a message that is past the limits.
-func Spoken(message string) string {
+func Spoken(message string) string { return SpokenWithin(message, maxSpoken) }
+
+// SpokenWithin is Spoken with another limit on the user's own words.
+func SpokenWithin(message string, limit int) string {
 	if len(message) > MaxMessage {
 		return ""
 	}
@@ -49,7 +52,7 @@ func Spoken(message string) string {
 		default:
 			before, _, opens := strings.Cut(trimmed, "```")
 			fenced = opens && strings.Count(trimmed, "```")%2 == 1
-			if said.WriteString(before + "\n"); said.Len() > maxSpoken {
+			if said.WriteString(before + "\n"); said.Len() > limit {
 				return ""
 			}
 		}
