@@ -12,15 +12,20 @@ TOOLS ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/world-model-dev
 HARNESSES ?= $(TOOLS)/harnesses
 LINT_VERSION = 2.15.0
 
-.PHONY: build install test lint e2e repeats bench
+.PHONY: build install llm install-llm test lint e2e repeats bench
 
 build:
 	CGO_ENABLED=0 $(GO_BUILD) -o bin/ ./cmd/...
-	$(IN_LLM) go build -ldflags '-s -w' -o "$(CURDIR)/bin/" .
 
 install: build
 	install -d "$(DESTDIR)$(PREFIX)/bin"
-	install -m 755 bin/world-model bin/world-model-hook bin/world-model-llm "$(DESTDIR)$(PREFIX)/bin"
+	install -m 755 bin/world-model bin/world-model-hook "$(DESTDIR)$(PREFIX)/bin"
+
+llm:
+	$(IN_LLM) go build -ldflags '-s -w' -o "$(CURDIR)/bin/" .
+
+install-llm: llm install
+	install -m 755 bin/world-model-llm "$(DESTDIR)$(PREFIX)/bin"
 
 test:
 	go test ./...
@@ -38,7 +43,7 @@ installers/pi/node_modules: installers/pi/package-lock.json
 	cd installers/pi && npm ci --ignore-scripts --no-audit --no-fund --loglevel=error
 	@touch $@
 
-e2e: build
+e2e: build llm
 	internal/e2e/install-harnesses.sh "$(HARNESSES)"
 	HARNESSES="$$(cd "$(HARNESSES)" && pwd)" go test -tags e2e -count=1 -timeout=20m ./internal/e2e/... $(ARGS)
 

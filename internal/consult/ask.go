@@ -99,7 +99,7 @@ func remedy(status int, model config.Model) string {
 func findProgram() (string, error) {
 	path, err := handover.Sibling(program)
 	if err != nil {
-		return "", fmt.Errorf("%s is neither beside world-model nor on PATH; run `make install` in world-model's source", program)
+		return "", fmt.Errorf("%s is neither beside world-model nor on PATH; run `make install-llm` in world-model's source", program)
 	}
 	return path, nil
 }
@@ -125,7 +125,7 @@ func run(ctx context.Context, q question) (got reply, err error) {
 		err = json.Unmarshal(output, &got)
 	}
 	if err != nil {
-		return reply{}, fmt.Errorf("%s failed (%w); run `make install` in world-model's source", path, err)
+		return reply{}, fmt.Errorf("%s failed (%w); run `make install-llm` in world-model's source", path, err)
 	}
 	return got, nil
 }

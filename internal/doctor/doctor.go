@@ -31,7 +31,7 @@ func Examine(ctx context.Context, machine *install.Machine, dir string, now time
 }
 
 func checkPrograms(ctx context.Context) []Check {
-	const area, fix = "programs", "Run `make install` in world-model's source, which installs all of its programs."
+	const area, fix = "programs", "Run `make install` in world-model's source, which installs both programs."
 	hook, err := handover.Sibling(install.HookProgram)
 	if err != nil {
 		return []Check{{area, Fault, err.Error(), fix}}
