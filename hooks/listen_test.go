@@ -177,7 +177,7 @@ func TestAFactIsRemembered(t *testing.T) {
 	t.Parallel()
 	w := newWorld(t, nil)
 	wantText(t, w.agent("codex").says("Remember that staging runs on port 8443."), "$world-model undo")
-	wantText(t, w.agent("claude").start(), "staging runs on port 8443")
+	wantText(t, w.agent("claude").start(), "Staging runs on port 8443")
 }
 
 func TestAPermissionLiftsAnInferredRuleInOneConversation(t *testing.T) {

@@ -3,6 +3,7 @@ package correction
 import (
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"worldmodel/internal/grammar"
 	"worldmodel/internal/rules"
@@ -16,12 +17,12 @@ func (r *reader) named(m remark) (*thing, words) {
 		return nil, nil
 	}
 	first := r.ground(with("use", ws))[1].thing
-	isCalledFor := m.marker.is(use | run | practice | contrast | arrow | from)
+	isCalledFor := m.marker.is(practice|contrast|arrow|from) || m.marker.base == "use" || m.marker.base == "import"
 	switch known := grammar.Know(ws[0].key); {
 	case first != nil && first.kind == aCommand || known.Program && (isCalledFor || !known.English):
-		name := ws.upTo(structural)
-		if at := slices.IndexFunc(name, func(w word) bool { return source.Listed(projectWords, w.key) }); at > 0 {
-			name = name[:at]
+		name := ws[:1]
+		for continuesCommand(name, ws.at(len(name))) {
+			name = ws[:len(name)+1]
 		}
 		return &thing{text: strings.ToLower(name[0].text) + strings.TrimPrefix(plainly(name), name[0].text), kind: aCommand, known: true}, ws[len(name):]
 	case first != nil && first.kind != aPath && first.deed == nil:
@@ -30,6 +31,12 @@ func (r *reader) named(m remark) (*thing, words) {
 		return &thing{text: ws[0].text}, ws[1:]
 	}
 	return nil, nil
+}
+
+// continuesCommand takes any plain word for a subcommand, or for what a launcher runs.
+func continuesCommand(so words, next word) bool {
+	isOpen := len(so) == 1 && (grammar.Know(so[0].key).Broad || source.Listed("cargo ruff uv pnpm yarn npm bun npx poetry", so[0].key)) || source.Listed("run exec -m", so[len(so)-1].key)
+	return isArgument(next, nil) || isOpen && next.text != "" && next.text[0] < utf8.RuneSelf && !next.is(structural) && !source.Listed(projectWords, next.key)
 }
 
 const projectWords = "repo project codebase monorepo workspace workspaces shop house app tree code"
@@ -52,7 +59,7 @@ func (r *reader) following(m remark) (found []remark) {
 		if len(next.bad) > 0 && !next.marker.is(retired) {
 			break
 		}
-		if next.tone&now == 0 || !next.marker.is(verb) { // "now run X" is the next task
+		if !next.says(now) || !next.marker.is(verb) { // "now run X" is the next task
 			found = append(found, next)
 		}
 	}
@@ -85,15 +92,15 @@ func rivalsOf(text string) (found []string) {
 		return ok && (rest == "" || strings.ContainsAny(rest[:1], " .(:"))
 	}
 	for _, family := range loadVocabulary().rivals {
-		if slices.ContainsFunc(family, isIt) {
-			found = append(found, slices.DeleteFunc(slices.Clone(family), isIt)...)
+		if slices.ContainsFunc(family.wanted, isIt) {
+			found = append(found, slices.DeleteFunc(slices.Clone(family.refused), isIt)...)
 		}
 	}
 	return found
 }
 
 func areRivals(good, bad string) bool {
-	return slices.ContainsFunc(rivalsOf(good), func(name string) bool { return strings.EqualFold(name, strings.TrimSuffix(bad, "()")) })
+	return slices.Contains(rivalsOf(good), strings.TrimSuffix(bad, "()")) || slices.Contains(rivalsOf(bad), good)
 }
 
 // readPractices reads "we use pnpm" as a ban on the rival that the agent has just used.
@@ -109,8 +116,8 @@ func (r *reader) readPractices() {
 		if m.marker.is(label) && source.Listed(projectWords, rest.at(0).key) {
 			rest = rest[1:]
 		}
-		isMeant := r.Rejected || m.tone&(lasting|instead) != 0 || r.tone&(vexed|forever|objection|remember) != 0
-		if len(rest) > 0 && !rest[0].is(preposition) || !isMeant || r.tone&never != 0 && m.tone&lasting == 0 && r.tone&vexed == 0 {
+		isMeant := r.Rejected || m.says(lasting|instead) || r.says(custom|forever|objection|wide)
+		if len(rest) > 0 && !rest[0].is(preposition) || !isMeant || r.says(never) && !m.says(lasting) && !r.says(vexed) {
 			continue
 		}
 		r.refuseRival(m, good, rest)
@@ -121,21 +128,17 @@ func (r *reader) refuseRival(m remark, good *thing, rest words) {
 	if rest.String() == "for that" || rest.String() == "for everything" {
 		rest = nil
 	}
-	for _, name := range append(rivalsOf(good.text), r.namesakes(good)...) {
+	for _, name := range slices.Concat(rivalsOf(good.text), r.namesakes(good), r.launchedBy(good)) {
 		m.bad = with("use", append(words{{text: name, key: strings.ToLower(name)}}, rest...))
 		m.marker.class |= contrast
-		if object := r.ground(m.bad); object[1].thing != nil && object[1].thing.deed != nil {
-			if r.learnIfAny(r.forbid(m, object)); len(r.Drafts) > 0 {
-				return
-			}
-		}
-	}
-	if m.tone&lasting != 0 {
-		if r.refuseFaulted(m, good); len(r.Drafts) > 0 {
+		if r.learnIfDone(r.forbid(m, r.ground(m.bad))); len(r.Drafts) > 0 {
 			return
 		}
 	}
-	if m.tone&lasting != 0 && len(rest) == 0 && r.tone&symptom == 0 && good.kind == aCommand {
+	if !m.says(lasting) {
+		return
+	}
+	if r.refuseFaulted(m, good); len(r.Drafts) == 0 && len(rest) == 0 && !r.says(symptom) && good.kind == aCommand {
 		l := lesson{remark: m, sentence: "Only use `" + good.text + "`."}
 		l.rules = r.rulesOf(l.sentence)
 		r.draft(l, nil)
@@ -145,25 +148,33 @@ func (r *reader) refuseRival(m remark, good *thing, rest words) {
 // refuseFaulted reads "os.system? subprocess.run, always": the wrong thing stands alone, or with what is wrong with it.
 func (r *reader) refuseFaulted(m remark, good *thing) {
 	for _, other := range r.around(m) {
-		if len(other.words) != 1 && other.tone&(fault|retired) == 0 && other.at(0).key != "why" {
+		if len(other.words) != 1 && !other.says(fault|retired) && other.at(0).key != "why" {
 			continue
 		}
 		for _, t := range r.mentioned(phrase("use"), other) {
 			if t.kind != aPath && (t.kind == aCommand) == (good.kind == aCommand) && !strings.EqualFold(firstWord(t.text), firstWord(good.text)) {
 				m.bad = with("use", words{{thing: t}})
-				if l := r.forbid(m, m.bad); len(l.rules) > 0 && r.breachOf(l.rules[0]).deed != nil {
-					r.learn(l)
-					return
-				}
+				r.learnIfDone(r.forbid(m, m.bad))
 			}
 		}
 	}
 }
 
-func (r *reader) learnIfAny(l lesson) {
-	if len(l.rules) > 0 {
+func (r *reader) learnIfDone(l lesson) {
+	if r.wasBroken(l) {
 		r.learn(l)
 	}
+}
+
+// launchedBy finds the pytest that the agent ran bare, when the user asks for "uv run pytest".
+func (r *reader) launchedBy(good *thing) []string {
+	parts := strings.Fields(good.text)
+	for _, d := range r.deeds {
+		if good.kind == aCommand && len(parts) > 1 && firstWord(d.line) == parts[len(parts)-1] && !grammar.Know(firstWord(d.line)).Subcommand {
+			return parts[len(parts)-1:]
+		}
+	}
+	return nil
 }
 
 // namesakes finds jest.fn in what the agent wrote, when the user asks for vi.fn.

@@ -42,6 +42,7 @@ type testCase struct {
 	ID, Prompt            string
 	Files                 map[string]string
 	Before, Breaks, Keeps []step
+	Advice                bool // it teaches something that no step can break
 	Missed                bool // the reader is known to learn no rule from it
 }
 
@@ -97,7 +98,9 @@ func projectWith(t *testing.T, files map[string]string) string {
 func rulesOf(reading correction.Reading) (all []rules.Rule) {
 	for i, draft := range reading.Drafts {
 		draft.Rule.ID = fmt.Sprint("rule-", i)
-		all = append(all, draft.Rule)
+		if draft.Doubt == "" {
+			all = append(all, draft.Rule)
+		}
 	}
 	return all
 }
@@ -118,7 +121,7 @@ func TestCases(t *testing.T) {
 				}
 				hits, slips := count(c.Breaks), count(c.Keeps)
 				breaks, caught, keeps, stopped = breaks+len(c.Breaks), caught+hits, keeps+len(c.Keeps), stopped+slips
-				if (hits < len(c.Breaks)) != c.Missed || slips > 0 || len(c.Breaks) == 0 && len(all) > 0 {
+				if (hits < len(c.Breaks)) != c.Missed || slips > 0 || len(c.Breaks) == 0 && (len(all) > 0) != c.Advice {
 					t.Errorf("%s %q: caught %d of %d, with %d false stops: %s", c.ID, c.Prompt, hits, len(c.Breaks), slips, describe(all))
 				}
 				if report := examples.Run(t.Context(), project.Project{Root: root}, noEnv, all, nil); report.Failed > 0 {

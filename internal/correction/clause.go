@@ -14,6 +14,7 @@ type clause struct {
 	said      string // the clause alone, as typed
 	meant     bool   // it is the user's own word, and no question or guess
 	depends   bool   // on a condition earlier in its sentence
+	opens     bool   // nothing in its sentence comes before it
 	afterTask bool   // the message has set a task before it
 }
 
@@ -28,10 +29,10 @@ func splitClauses(text string) (all []clause) {
 	for _, s := range splitSentences(text) {
 		parts := s.split()
 		asked, sentenceTone := s.firstQuestion(parts), toneOf(s.words)
-		doubted, depends := pasted, false
+		doubted, depends, opens := pasted, false, true
 		for i, part := range parts {
 			c := clause{
-				words: core(part), tone: toneOf(part), sentence: sentenceTone, depends: depends, afterTask: tasked,
+				words: core(part), tone: toneOf(part), sentence: sentenceTone, depends: depends, afterTask: tasked, opens: opens,
 				quote: text[s.words[0].start:s.at(len(s.words)-1).end], said: text[part[0].start:part[len(part)-1].end],
 			}
 			if part.has(retract) {
@@ -40,15 +41,29 @@ func splitClauses(text string) (all []clause) {
 			doubted = doubted || part.upTo(frames|contrast).has(hearsay|hedge) || part.has(retract)
 			c.meant = !doubted && !part.has(hedge) && (i < asked || part.has(polite))
 			opening := c.at(0)
-			tasked = tasked || opening.is(task) && c.tone&forever == 0 && !part.has(contrast)
-			depends = depends || opening.is(condition) || opening.is(preposition) && c.tone&oneoff == 0
+			opens = opens && len(c.without(remember)) == 0
+			tasked = tasked || opening.is(task) && !c.says(forever) && !part.has(contrast)
+			depends = depends || opening.is(condition) || opening.is(preposition) && !c.says(oneoff)
 			if part.has(colon) && (part.has(hearsay|paste) || opening.is(task|question)) && !part.has(frames|custom) {
 				doubted, pasted = true, true
 			}
 			all = append(all, c)
 		}
 	}
+	spreadTones(all)
 	return all
+}
+
+// spreadTones gives a lone "from now on" to the clause after it, and a lone "always" to the one before.
+func spreadTones(all []clause) {
+	for i := 1; i < len(all); i++ {
+		earlier, later := &all[i-1], &all[i]
+		if earlier.quote == later.quote && (len(earlier.words) == 0 || earlier.at(0).is(condition)) && earlier.says(forever) {
+			later.tone |= lasting | forever
+		} else if len(later.words) == 0 && later.meant && !earlier.says(oneoff) {
+			earlier.tone |= later.tone & (lasting | forever)
+		}
+	}
 }
 
 func toneOf(ws words) (c class) {
@@ -59,7 +74,7 @@ func toneOf(ws words) (c class) {
 }
 
 func core(part words) words {
-	kept := slices.DeleteFunc(slices.Clone(part), func(w word) bool { return w.is(tones|colon) && !w.is(frames) })
+	kept := slices.DeleteFunc(slices.Clone(part), func(w word) bool { return w.is(tones|colon) && !w.is(frames|spelt) })
 	for len(kept) > 0 && kept[0].is(and|joint|pause) {
 		kept = kept[1:]
 	}
@@ -132,9 +147,9 @@ func goesOn(so, rest words) bool {
 	switch next := segment.at(0); {
 	case len(so) == 0 || len(segment) == 0:
 		return false
-	case next.is(contrast) && !next.is(prefer):
+	case next.is(contrast) && !next.prefers():
 		return !so.has(banWord)
-	case next.key == "except" || next.key == "unless":
+	case next.key == "except" || next.key == "unless", rest[0].is(preposition) && !segment.has(frames|verb|subject|starter|copula) && len(segment) <= 3:
 		return true
 	case so[0].is(contrast):
 		return !so.has(verb) && next.is(verb)
@@ -158,8 +173,14 @@ func startsClause(current words, w word, rest words) bool {
 	case so.has(hearsay | condition | question):
 		return false
 	case w.is(never|practice) && !w.is(modal) && !prior.is(subject|starter|article|pronoun):
-		return so.has(banWord|practice) || prior.is(filler) && prior.key != "just" && prior.key != "also" || so[0].is(label) || len(so) == 1 && current.has(lasting) && so[0].class == 0 || so[0].is(starter) && len(so[0].key) > 2
+		return isWhole(current) || prior.is(filler) && prior.key != "just" && prior.key != "also"
 	}
 	hasObject := so.has(banWord|practice) && !so[len(so)-1].is(banWord|practice|verb|preposition|or|article|subject)
 	return hasObject && (w.key == "use" || w.is(starter|subject|label) && next.text != "" && !next.is(preposition))
+}
+
+// isWhole reports whether words cannot be the subject of what follows, as "that's generated" and "always pnpm" cannot.
+func isWhole(current words) bool {
+	so := core(current)
+	return so.has(banWord|practice) || so[0].is(label) || so[0].opensStatement() || len(so) == 1 && so[0].class == 0 && current.has(lasting)
 }

@@ -45,17 +45,12 @@ func Read(text string, recent []conversation.Step, setting Setting) Reading {
 	setting.Root = cmp.Or(setting.Root, string(filepath.Separator)+"nowhere")
 	r := reader{Setting: setting}
 	clauses := splitClauses(cue.Spoken(text))
+	if !r.Rejected && !slices.ContainsFunc(clauses, func(c clause) bool { return c.says(cues) }) {
+		return Reading{}
+	}
 	for i := range clauses {
 		r.remarks = append(r.remarks, parse(&clauses[i]))
 		r.noteTone(r.remarks[i])
-	}
-	for i := 1; i < len(clauses); i++ { // "use X. Always"
-		if len(clauses[i].words) == 0 && clauses[i].meant && clauses[i-1].tone&oneoff == 0 {
-			clauses[i-1].tone |= clauses[i].tone & (lasting | forever)
-		}
-	}
-	if !r.Rejected && !slices.ContainsFunc(clauses, func(c clause) bool { return c.tone&cues != 0 }) {
-		return Reading{}
 	}
 	r.deeds = deedsOf(recent, r.Root)
 	r.readBans()
@@ -68,7 +63,7 @@ func Read(text string, recent []conversation.Step, setting Setting) Reading {
 }
 
 // cues are the classes without one of which a message says nothing that lasts.
-const cues = frames | contrast | arrow | alone | out | instead | label | only | forever | vexed | once | lasting | objection
+const cues = frames | contrast | arrow | particle | instead | label | only | forever | vexed | once | lasting | objection
 
 // noteTone takes "always" for the whole message only where it is no part of a description, as in "it always fails".
 func (r *reader) noteTone(m remark) {
@@ -76,7 +71,7 @@ func (r *reader) noteTone(m remark) {
 	if isSaid := len(m.words) == 0 || len(m.bad)+len(m.good)+len(m.allowed) > 0 || m.at(0).is(verb|task); !isSaid || !m.meant {
 		tone &^= lasting | forever | we
 	}
-	if m.tone&custom != 0 && m.tone&lasting == 0 {
+	if m.says(custom) && !m.says(lasting) {
 		tone |= m.tone & forever
 	}
 	r.tone |= tone

@@ -2,6 +2,7 @@ package correction
 
 import (
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"worldmodel/internal/action"
@@ -9,6 +10,7 @@ import (
 	"worldmodel/internal/conversation"
 	"worldmodel/internal/foresee"
 	"worldmodel/internal/rules"
+	"worldmodel/internal/source"
 )
 
 // RecentSteps is how far back a message can point.
@@ -77,10 +79,13 @@ func deedsOfCall(call action.Call, root string) (all []deed) {
 		}
 	default:
 		foreseen, _ := foresee.Action(call, noEnv) // what is sure is enough
-		for _, c := range command.WithLaunched(foreseen.Commands) {
-			if len(c.Args) > 0 {
-				all = append(all, deed{Action: action.Action{Commands: []action.Command{c}}, line: call.Text, args: c.Args})
+		commands := slices.DeleteFunc(command.WithLaunched(foreseen.Commands), func(c action.Command) bool { return len(c.Args) == 0 })
+		for i, c := range commands {
+			end := i + 1
+			if end < len(commands) && source.Listed("sh bash", commands[end].Args[0]) { // a pipe into a shell is one deed
+				end++
 			}
+			all = append(all, deed{Action: action.Action{Commands: commands[i:end]}, line: call.Text, args: c.Args})
 		}
 		for _, change := range foreseen.Changes {
 			if !change.Deleted {

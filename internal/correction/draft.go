@@ -6,6 +6,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"worldmodel/internal/correction/cue"
 	"worldmodel/internal/learn"
 	"worldmodel/internal/learned"
 	"worldmodel/internal/rules"
@@ -27,7 +28,7 @@ func (r *reader) draft(l lesson, good *thing) {
 		if good != nil && len(rule.ForbidWrite)+len(rule.ForbidRead) == 0 {
 			rule.Good, evidence.After = []string{good.text}, good.text
 		}
-		r.add(learn.Draft{Rule: rule, Evidence: evidence})
+		r.add(learn.Draft{Rule: rule, Evidence: evidence, Doubt: l.doubt})
 	}
 	if len(l.rules) > 0 {
 		r.taught = append(r.taught, l.quote)
@@ -56,16 +57,16 @@ func (r *reader) message(l lesson, good *thing) string {
 	text := l.sentence
 	switch {
 	case l.marker.is(foreign):
-		text = l.quote
-	case l.tone&asking != 0:
+		text = asSentence(l.quote)
+	case l.says(asking):
 		text = strings.TrimSuffix(text, ".") + " unless the user asks for it."
 	}
 	if good != nil {
 		return text + " Use `" + good.text + "`."
 	}
 	for _, next := range r.following(l.remark) {
-		isAlternative := next.at(0).base == "use" || next.tone&(instead|lasting) != 0 && !next.has(frames|starter|subject)
-		if isAlternative && next.meant && len(next.words) > 1 && next.tone&oneoff == 0 && !l.marker.is(foreign) {
+		isAlternative := next.at(0).base == "use" || !next.has(frames|starter|subject) && (next.says(instead) || strings.HasPrefix(strings.ToLower(next.said), "always"))
+		if isAlternative && next.meant && len(next.words) > 1 && !next.says(oneoff) && !l.marker.is(foreign) {
 			return text + " " + asSentence(next.said)
 		}
 	}
@@ -75,7 +76,7 @@ func (r *reader) message(l lesson, good *thing) string {
 func asSentence(text string) string {
 	text = strings.TrimRight(strings.Join(strings.Fields(text), " "), ".!:, ")
 	first, size := utf8.DecodeRuneInString(text)
-	if word := firstWord(text); isPlain(strings.ReplaceAll(word, "'", "")) && loadVocabulary().phrases[strings.ReplaceAll(word, "'", "")].class != 0 {
+	if word := firstWord(text); isPlain(cue.Fold(word)) && !isKnown(word) {
 		text = string(unicode.ToUpper(first)) + text[size:]
 	}
 	return text + "."

@@ -27,7 +27,7 @@ type Permit struct {
 
 func (r *reader) readPermits() {
 	for _, m := range r.remarks[:min(len(r.remarks), maxRemarks)] {
-		forGood := m.sentence&oneoff == 0 && (m.sentence&forever != 0 || m.tone&lasting != 0 && m.tone&vexed == 0)
+		forGood := m.sentence&oneoff == 0 && (m.sentence&forever != 0 || m.says(lasting) && !m.says(vexed))
 		switch good, rest := r.named(m); {
 		case m.depends:
 		case len(m.allowed) > 0:

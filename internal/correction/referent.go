@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"worldmodel/internal/grammar"
-	"worldmodel/internal/rules"
 	"worldmodel/internal/source"
 )
 
@@ -19,40 +18,74 @@ func isPointer(object words) bool {
 	if rest.at(0).is(verb) {
 		rest = rest[1:]
 	}
+	if place := rest.at(len(rest) - 1).key; rest.at(1).key == "in" && len(rest) <= 4 && source.Listed("commit commits code", place) {
+		rest = rest[:1]
+	}
 	return len(rest) == 1 && rest[0].is(pronoun) || len(rest) == 0 && object.has(edit)
 }
 
 // referent finds what a pronoun stands for: a thing that the message names, or else the one that stands out in the last steps.
 func (r *reader) referent(m remark, object words) lesson {
-	pointer := object.without(article | verb).at(0)
-	for _, other := range r.around(m) {
-		if pointer.is(file|folder) || len(other.good) > 0 && other.marker.is(verb|practice) {
-			continue
-		}
-		for _, t := range r.mentioned(object[0], other) {
-			if l := r.forbidThing(m, object[0], t); len(l.rules) > 0 && (r.breachOf(l.rules[0]).deed != nil || t.deed == nil && t.known && !object[0].is(do)) {
-				return r.narrowed(l, object[0])
-			}
-		}
-		if l := r.habitNamed(m, other.words.without(preposition|condition)); len(l.rules) > 0 {
-			return l
-		}
+	act, pointer := object[0], object.without(article|verb).at(0)
+	if l := r.namedNearby(m, act); len(l.rules) > 0 && !pointer.is(file|folder) {
+		return l
 	}
-	if m.tone&lasting == 0 && r.tone&(forever|custom) == 0 {
+	switch {
+	case !m.says(lasting) && !r.says(forever|custom) || r.says(praise):
 		return lesson{}
-	}
-	if object[0].is(edit|read) || pointer.is(file|folder) {
-		return r.lastFile(m, object[0], pointer)
-	}
-	if object[0].is(verb) && !object[0].is(use|run|do) {
+	case act.is(edit|read) || pointer.is(file|folder):
+		return r.lastFile(m, act, pointer)
+	case act.is(verb) && !act.is(use|run|do):
 		return lesson{}
 	}
 	for age := range pointedAt {
-		if l := r.habitAt(m, func(h habit, d *deed) bool { return d.age == age && (h.section != "routine" || age == 0) }); len(l.rules) > 0 {
+		if l := r.habitAt(m, func(h habit, d *deed) bool { return d.age == age && h.section != "routine" }); len(l.rules) > 0 {
 			return l
 		}
 	}
-	return r.lastCommand(m, object[0])
+	l := r.habitAt(m, func(_ habit, d *deed) bool { return d.age == 0 })
+	if len(l.rules) == 0 {
+		l = r.lastCommand(m, act)
+	}
+	if len(l.rules) > 0 && !act.is(run) && r.speaksOfOtherThan(m, l.things[0].deed) {
+		l.doubt = `"` + pointer.text + `" may mean something other than the last command`
+	}
+	return l
+}
+
+// speaksOfOtherThan reports whether the rest of the message complains of something, and does not say that the agent did what a command does.
+func (r *reader) speaksOfOtherThan(m remark, d *deed) bool {
+	var rest words
+	for _, other := range r.around(m) {
+		rest = append(rest, other.words...)
+	}
+	for i, w := range rest {
+		isDone := func(arg string) bool {
+			return len(arg) > 2 && isFormOf(w.key, strings.ToLower(strings.TrimLeft(arg, "-")))
+		}
+		if rest[:i].has(subject|question) && slices.ContainsFunc(d.args, isDone) { // "you deployed"
+			return false
+		}
+	}
+	return len(rest) > 1 && !r.Rejected
+}
+
+func (r *reader) namedNearby(m remark, act word) lesson {
+	for _, other := range r.around(m) {
+		if len(other.good) > 0 && other.marker.is(verb|practice) {
+			continue
+		}
+		for _, t := range r.mentioned(act, other) {
+			l := r.narrowed(r.forbidThing(m, act, t), act)
+			if r.wasBroken(l) || len(l.rules) > 0 && t.deed == nil && t.known && act.is(use|run|edit) {
+				return l
+			}
+		}
+		if l := r.habitNamed(m, other.without(preposition|condition), true); len(l.rules) > 0 {
+			return l
+		}
+	}
+	return lesson{}
 }
 
 func (r *reader) mentioned(verb word, m remark) []*thing {
@@ -61,9 +94,9 @@ func (r *reader) mentioned(verb word, m remark) []*thing {
 
 // conceptsIn finds the names, such as "force push", that only the grammar can spell out.
 func conceptsIn(text string) (found []*thing) {
-	plain := strings.Fields(strings.ToLower(text))
+	plain := strings.Fields(strings.ToLower(strings.NewReplacer(`"`, "", "`", "").Replace(text)))
 	for i := range plain {
-		for end := i + 1; end <= min(i+3, len(plain)); end++ {
+		for end := i + 1; end <= min(i+4, len(plain)); end++ {
 			if name := strings.Join(plain[i:end], " "); grammar.Know(name).Concept && !grammar.Know(name).English {
 				found = append(found, &thing{text: name, known: true})
 			}
@@ -80,12 +113,17 @@ func (r *reader) around(m remark) []remark {
 	return slices.Concat(earlier, r.remarks[at+1:min(len(r.remarks), at+2)])
 }
 
-// narrowed takes "you ran git, never do that" for the one use of git that stands out.
-func (r *reader) narrowed(l lesson, verb word) lesson {
-	if t := l.things[0]; t.kind == aCommand && t.deed != nil && verb.is(do) {
-		if habit := r.habitAt(l.remark, func(h habit, d *deed) bool { return d == t.deed && h.section == "command" }); len(habit.rules) > 0 {
-			return habit
-		}
+// narrowed takes "you ran git, never do that" for the one use of git that stands out, and never for all of git.
+func (r *reader) narrowed(l lesson, act word) lesson {
+	t := l.things[0]
+	if t.kind != aCommand || t.deed == nil || !act.is(do) {
+		return l
+	}
+	if habit := r.habitAt(l.remark, func(h habit, d *deed) bool { return d == t.deed && h.section == "command" }); len(habit.rules) > 0 {
+		return habit
+	}
+	if parts := strings.Fields(t.text); grammar.Know(t.text).Broad || source.Listed(everyday+" commit", parts[len(parts)-1]) {
+		return lesson{}
 	}
 	return l
 }
@@ -117,7 +155,7 @@ func (r *reader) lastFile(m remark, verb, pointer word) lesson {
 	if pointer.is(folder) {
 		t.text = path.Dir(d.path) + "/"
 	}
-	if isAmbiguous && !r.Rejected || t.text == "./" || !pointer.is(file|folder) && r.tone&(custom|forever) == 0 && !m.marker.is(lasting) {
+	if isAmbiguous && !r.Rejected || t.text == "./" || !pointer.is(file|folder) && !r.says(custom|forever) && !m.marker.is(lasting) {
 		return lesson{}
 	}
 	return r.forbidThing(m, verb, t)
@@ -150,82 +188,4 @@ func (r *reader) lastCommand(m remark, verb word) lesson {
 		return lesson{}
 	}
 	return r.forbidThing(m, verb, &thing{text: strings.Join(lead, " "), kind: aCommand, known: true, deed: last})
-}
-
-// habitNamed reads "never skip failing tests" after the agent has written it.skip.
-func (r *reader) habitNamed(m remark, object words) lesson {
-	object = slices.Clone(object)
-	if at := slices.IndexFunc(object, func(w word) bool { return w.key == "to" }); at > 1 && object.at(at+1).is(task|verb|copula) {
-		object = object[:at] // a motive, as in "to make them pass"
-	}
-	if object.has(condition) || slices.ContainsFunc(object, func(w word) bool { return source.Listed("in on for inside under outside except", w.key) }) || len(object) > 7 {
-		return lesson{}
-	}
-	return r.habitAt(m, func(h habit, _ *deed) bool {
-		isObject := h.section == "routine" && len(object.without(article|pronoun|verb).without(symptom)) > 2 || h.section == "file" && !object.has(edit|read)
-		return !isObject && slices.ContainsFunc(object, func(w word) bool {
-			return slices.ContainsFunc(h.words, func(name string) bool { return isFormOf(w.key, name) })
-		}) && (h.section != "routine" || isAllOf(object, h))
-	})
-}
-
-// isAllOf tells "never commit anything" from "never commit secrets".
-func isAllOf(object words, h habit) bool {
-	return !slices.ContainsFunc(object.without(article|pronoun|run), func(w word) bool {
-		return !isFormOf(w.key, h.words[0]) && !source.Listed("anything stuff things code changes work dev make commits", w.key)
-	})
-}
-
-func isFormOf(typed, name string) bool {
-	rest, ok := strings.CutPrefix(typed, strings.TrimSuffix(name, "e"))
-	if len(rest) > 2 && rest[0] == name[len(name)-1] {
-		rest = rest[1:]
-	}
-	return ok && (rest == "" || source.Listed("e s es ed ing", rest))
-}
-
-// habitAt returns a ban on the first habit that a deed shows, of the pairs that fit.
-func (r *reader) habitAt(m remark, fits func(habit, *deed) bool) lesson {
-	for _, h := range loadVocabulary().habits {
-		for i := range r.deeds {
-			d := &r.deeds[i]
-			if !fits(h, d) || !r.shows(d, h) {
-				continue
-			}
-			t := &thing{text: h.pattern, known: true, deed: d, kind: aCommand}
-			switch h.section {
-			case "code":
-				t.kind = someCode
-				if strings.HasSuffix(t.text, "(") {
-					t.text += ")"
-				}
-			case "file":
-				t.kind = aPath
-			}
-			return r.forbidThing(m, word{}, t)
-		}
-	}
-	return lesson{}
-}
-
-func (r *reader) shows(d *deed, h habit) bool {
-	var rule rules.Rule
-	switch {
-	case h.section == "code":
-		return strings.Contains(d.added, h.pattern)
-	case h.section == "file" && d.path != "":
-		rule.ForbidWrite = []string{h.pattern}
-		if strings.HasPrefix(h.pattern, ".env") {
-			rule.ForbidRead = rule.ForbidWrite
-		}
-	case h.section != "file" && strings.Contains(d.line, firstWord(h.pattern)):
-		rule.ForbidCommand = []string{h.pattern}
-	default:
-		return false
-	}
-	return len(rules.NewSet([]rules.Rule{rule}).Review(d.Action, rules.Scope{Root: r.Root})) > 0
-}
-
-func (r *reader) isHabit(d *deed, section string) bool {
-	return slices.ContainsFunc(loadVocabulary().habits, func(h habit) bool { return h.section == section && r.shows(d, h) })
 }

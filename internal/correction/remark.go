@@ -2,6 +2,7 @@ package correction
 
 import (
 	"slices"
+	"strings"
 
 	"worldmodel/internal/source"
 )
@@ -22,22 +23,20 @@ func parse(c *clause) remark {
 		ws = ws[1:]
 	}
 	r := remark{clause: c}
-	if !c.meant || len(ws) == 0 || ws[0].is(idiom) {
-		return r
+	if c.meant && len(ws) > 0 && !ws[0].is(idiom) && !r.readParticle(ws) && !r.readOnlyIn(ws) {
+		r.readByMarker(ws)
 	}
-	at := ws.index(frames&^remember | contrast | arrow | alone)
-	if place := ws.index(out); place > 1 && ws[0].key == "keep" {
-		r.marker, r.bad = phrase("never"), with("use", ws[1:place])
-		if where := ws[place+1:].without(article | pronoun); len(where) == 1 && source.Listed(projectWords, where[0].key) {
-			r.tone |= lasting
-		} else {
-			r.bad = slices.Concat(r.bad, words{phrase("in")}, where)
-		}
-		return r
+	return r
+}
+
+func (r *remark) readByMarker(ws words) {
+	at := ws.index(frames&^remember | contrast | arrow)
+	if over := slices.IndexFunc(ws, func(w word) bool { return w.key == "over" }); at < 0 && over > 0 && len(ws) <= 4 {
+		at = over
 	}
 	if at < 0 {
 		r.readOrder(ws)
-		return r
+		return
 	}
 	lead, rest := ws[:at], ws[at+1:]
 	switch r.marker = ws[at]; {
@@ -45,25 +44,52 @@ func parse(c *clause) remark {
 		r.bad = ws
 	case r.marker.is(banWord):
 		r.readBan(lead, rest)
-	case r.marker.is(banned | retired | permitted | alone):
+	case r.marker.is(banned | retired | permitted):
 		r.readVerdict(lead, rest)
 	case r.marker.is(permit):
 		if len(lead) == 0 {
 			r.allowed = rest
 		}
-	case r.marker.is(practice | prefer | from):
+	case r.marker.is(practice|from) || r.marker.prefers():
 		r.readPractice(lead, rest)
-	case r.marker.is(contrast) && len(ws) == 1 && r.tone&lasting != 0: // "not in this repo"
+	case r.marker.is(contrast) && len(ws) == 1 && r.says(lasting): // "not in this repo"
 		r.bad = doThat()
 	case r.marker.is(arrow):
 		r.bad, r.good = with("use", lead), rest
 	default:
 		r.readContrast(lead, rest)
 	}
-	return r
 }
 
 func with(verb string, object words) words { return slices.Concat(words{phrase(verb)}, object) }
+
+// readParticle reads "leave X alone" and "keep X out of P".
+func (r *remark) readParticle(ws words) bool {
+	at := ws.index(particle)
+	switch place := ws[at+1:].without(article | pronoun); {
+	case at < 2 || ws[0].key != "keep" && ws[0].key != "leave":
+		return false
+	case ws[at].key == "alone":
+		r.bad = with("edit", ws[1:at])
+	case len(place) == 1 && source.Listed(projectWords, place[0].key):
+		r.bad, r.tone = with("use", ws[1:at]), r.tone|lasting
+	default:
+		r.bad = slices.Concat(with("use", ws[1:at]), words{phrase("in")}, place)
+	}
+	r.marker = phrase("dont")
+	return true
+}
+
+// readOnlyIn reads "X only belongs in P" and "use X only in P". "Only use X in P" more often means that P has nothing else.
+func (r *remark) readOnlyIn(ws words) bool {
+	at, place := ws.index(only), ws.index(preposition)
+	if at < 1 || place < at || ws[place].key != "in" || ws.has(banWord) || !ws[0].is(use) && !ws[at:place].has(copula) || ws[0].is(subject|practice) {
+		return false
+	}
+	object := slices.DeleteFunc(ws[:at].without(use|copula), func(w word) bool { return w.key == "should" || w.key == "must" })
+	r.marker, r.bad = phrase("dont"), slices.Concat(with("use", object), words{phrase("outside")}, ws[place+1:])
+	return true
+}
 
 func doThat() words { return with("do", words{phrase("that")}) }
 
@@ -71,19 +97,19 @@ func doThat() words { return with("do", words{phrase("that")}) }
 func (r *remark) readOrder(ws words) {
 	first := ws[0]
 	switch {
-	case first.is(use | run | label):
+	case first.is(use|run|label) && !strings.HasSuffix(first.key, "ing"):
 		r.marker, r.good = first, ws[1:]
-	case first.is(starter) && len(first.key) > 2 && len(ws) <= 4:
+	case first.opensStatement() && len(ws) <= 4:
 		r.good = ws[1:]
-	case len(ws) <= 3 || len(ws) <= 5 && r.tone&lasting != 0:
+	case len(ws) <= 3 || len(ws) <= 5 && r.says(lasting):
 		r.good = ws.without(only)
 	case !slices.ContainsFunc(ws[1:], func(w word) bool { return !isUnspaced(w.text) }):
 		r.good = ws[:1]
 	}
-	if first.is(label) && source.Listed(projectWords, ws.at(2).key) || first.is(starter|label) && r.tone&now != 0 || ws.has(only) && !first.is(verb) {
+	if first.is(label) && source.Listed(projectWords, ws.at(2).key) || first.is(starter|label) && r.says(now) || ws.has(only) && !first.is(verb) {
 		r.tone |= lasting // "this is a pnpm repo", "it's pnpm now", "pnpm only"
 	}
-	if first.is(verb) && r.sentence&once != 0 || first.class == 0 && r.tone&once != 0 {
+	if first.is(verb) && r.sentence&once != 0 || first.class == 0 && r.says(once) {
 		r.allowed = ws
 	}
 }
@@ -100,14 +126,19 @@ func (r *remark) readBan(lead, rest words) {
 		rest = with("edit", rest)
 	case r.marker.is(use):
 		rest = with("use", rest)
-	case r.marker.is(no) && r.tone&symptom != 0:
+	case r.marker.is(no) && r.says(symptom):
 		return
 	case len(rest) == 0 && !r.marker.is(we|no|modal): // "never again"
 		rest = doThat()
-	case len(rest) == 1 && rest[0].is(use) && r.tone&lasting != 0: // "don't add any more"
+	case len(rest) == 1 && rest[0].is(use) && r.says(lasting): // "don't add any more"
 		rest = append(rest[:1:1], phrase("it"))
 	}
-	switch lead = lead.without(subject | pause); {
+	r.readSubject(lead.without(subject|pause), rest)
+}
+
+// readSubject takes what precedes a ban word for a place. Anything else there makes the clause a description.
+func (r *remark) readSubject(lead, rest words) {
+	switch {
 	case len(lead) == 0:
 		r.bad = rest
 	case lead[0].is(preposition):
@@ -121,21 +152,22 @@ func (r *remark) readBan(lead, rest words) {
 	}
 }
 
-// readVerdict reads "X is banned", "X is fine" and "leave X alone".
+// readVerdict reads "X is banned" and "X is fine".
 func (r *remark) readVerdict(lead, rest words) {
 	switch last := lead.at(len(lead) - 1); {
 	case r.marker.is(permitted):
 		r.allowed = slices.Concat(lead, rest)
-	case r.marker.is(alone):
-		if lead.at(0).base == "leave" {
-			r.bad = with("edit", lead[1:])
-		}
 	case r.marker.is(banned) && len(lead) == 1 && lead[0].is(starter):
 		r.bad = with("use", words{phrase("it")})
 	case len(lead) > 0 && r.marker.is(retired) && (last.is(copula) || lead.at(len(lead)-2).is(copula)):
 		r.bad = lead.upTo(copula)
 	case len(lead) > 0 && r.marker.is(banned):
-		r.bad = slices.Concat(lead.upTo(copula), rest)
+		if rest.at(0).key == "by" {
+			rest = nil
+		}
+		if r.bad = slices.Concat(lead.upTo(copula), rest); r.marker.is(edit) {
+			r.bad = with("edit", r.bad)
+		}
 	}
 }
 
@@ -145,7 +177,7 @@ func (r *remark) readPractice(lead, rest words) {
 		return
 	}
 	at := slices.IndexFunc(rest, func(w word) bool {
-		return w.is(contrast) || r.marker.is(prefer) && (w.key == "over" || w.key == "to") || r.marker.is(from) && (w.key == "to" || w.key == "with")
+		return w.is(contrast) || r.marker.prefers() && (w.key == "over" || w.key == "to") || r.marker.is(from) && (w.key == "to" || w.key == "with")
 	})
 	switch {
 	case at < 0:
@@ -173,9 +205,11 @@ func (r *remark) readContrast(lead, rest words) {
 		lead = lead[1:].without(copula)
 	}
 	switch first := lead.at(0); {
+	case len(lead) == 0 && len(rest) == 1: // "not npm"
+		r.bad = with("use", rest)
 	case first.is(use | run | edit):
 		r.contrast(first, slices.Concat(lead[1:], place), rest)
-	case first.is(starter|label) && len(first.key) > 2:
+	case first.is(label) || first.opensStatement():
 		r.contrast(phrase("use"), lead[1:], rest)
 	case len(lead) <= 4 && !lead.has(copula|starter|pronoun):
 		r.contrast(phrase("use"), lead, rest)

@@ -20,6 +20,9 @@ func (r *reader) readOrders() {
 			continue
 		}
 		ws := slices.Clone(m.words)
+		for i := range ws {
+			ws[i].base = "" // "before committing" stays as it is
+		}
 		if at := ws.index(run); at >= 0 {
 			ws = slices.Concat(ws[:at], r.ground(ws[at:].upTo(condition)), ws[at+len(ws[at:].upTo(condition)):])
 		}
@@ -35,32 +38,39 @@ func (r *reader) isStanding(m remark) bool {
 		return false
 	}
 	first := strings.ToLower(firstWord(strings.TrimPrefix(strings.ToLower(m.said), "please ")))
-	return m.sentence&forever != 0 || !m.afterTask && (first == "always" || m.at(0).is(never) && m.at(0).is(lasting) && !m.at(0).is(we|stop))
+	return m.says(forever) || !m.afterTask && (first == "always" || m.at(0).is(never) && m.at(0).is(lasting) && !m.at(0).is(we|stop))
 }
 
 // readAdvice keeps a standing instruction that nothing can match, and notes a lasting correction that was not understood.
 func (r *reader) readAdvice() {
-	hasRules := len(r.Drafts) > 0
+	if len(r.Drafts) > 0 {
+		return
+	}
 	for _, m := range r.remarks {
-		deed := m.words
-		for deed.at(0).is(never | remember | subject) {
-			deed = deed[1:]
-		}
-		isConduct := deed.at(0).is(conduct) || deed.at(0).is(verb) && m.sentence&forever != 0
 		isUnread := false
 		switch {
-		case hasRules || len(r.Permits) > 0 && len(m.allowed) > 0:
-		case r.isStanding(m) && isConduct && len(deed) > 1 && !deed.has(pronoun) && m.tone&here == 0:
+		case len(m.allowed) > 0:
+		case r.isStanding(m) && isAdvice(m):
 			rule := rules.Rule{Origin: rules.Correction, Message: asSentence(m.quote)}
 			r.add(learn.Draft{Rule: rule, Evidence: learned.Evidence{Quote: m.quote}})
 			r.taught, isUnread = append(r.taught, m.quote), len(m.bad) > 0
 		case m.meant && !r.isOneOff(m) && !slices.Contains(r.taught, m.quote):
-			isUnread = len(m.bad)+len(m.good) > 0 && m.tone&lasting != 0 || m.tone&forever != 0
+			isUnread = len(m.bad)+len(m.good) > 0 && m.says(lasting) || m.says(forever)
 		}
 		if isUnread && !slices.Contains(r.Unread, asSentence(m.quote)) {
 			r.Unread = append(r.Unread, asSentence(m.quote))
 		}
 	}
+}
+
+// isAdvice reports whether a clause is about how the agent works, and makes sense without its conversation.
+func isAdvice(m remark) bool {
+	order := m.words
+	for order.at(0).is(never | remember | subject) {
+		order = order[1:]
+	}
+	isConduct := order.at(0).is(conduct) && m.opens || order.at(0).is(conduct|verb) && m.says(forever)
+	return isConduct && len(order) > 1 && !order.has(pronoun) && !m.says(here)
 }
 
 // readFacts keeps what follows "remember that".
@@ -76,7 +86,7 @@ func (r *reader) readFacts() {
 		stated := core(splitSentences(rest + ".x")[0].words)
 		switch {
 		case len(stated) < 3 && !isUnspaced(rest), stated.at(0).is(never | no | pronoun | question), m.sentence&lasting != 0 && stated.at(0).is(conduct):
-		case (!isSetOff || marker.key == "remember that") && !isStatement(stated):
+		case (!isSetOff || marker.key == "remember that") && !isStatement(stated, isSetOff):
 		default:
 			r.Facts, r.taught = append(r.Facts, asSentence(rest)), append(r.taught, m.quote)
 		}
@@ -84,14 +94,14 @@ func (r *reader) readFacts() {
 }
 
 // isStatement tells "remember that the port is 80" from "remember that bug we had".
-func isStatement(ws words) bool {
+func isStatement(ws words, isAnnounced bool) bool {
 	for i, w := range ws {
 		switch {
 		case w.is(subject|starter|we) && i == 0, w.is(copula | never | practice):
 			return true
 		case w.is(subject | starter):
 			return false
-		case i > 0 && (strings.HasSuffix(w.key, "s") || w.is(verb) || slices.Contains([]string{"have", "must", "can", "need", "live", "go"}, w.key)):
+		case i > 0 && (strings.HasSuffix(w.key, "s") && len(w.key) == len(w.text) && isAnnounced || w.is(verb) || slices.Contains([]string{"have", "must", "can", "need", "live", "go"}, w.key)):
 			return i+1 < len(ws)
 		}
 	}

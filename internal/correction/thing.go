@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"worldmodel/internal/command"
 	"worldmodel/internal/grammar"
 	"worldmodel/internal/source"
 )
@@ -79,16 +78,13 @@ func (r *reader) thingAt(ws words, wantsPath bool, before words) (*thing, int) {
 	if w.is(spelt) {
 		w.text, w.key = w.base, w.base
 	}
-	switch {
-	case w.is(spelt) && w.base[0] == '*':
-		return &thing{text: w.base, kind: aPath}, 1
-	case w.is(structural) || isUnspaced(w.text):
+	if w.is(structural) || isUnspaced(w.text) || w.is(verb) && len(before) == 0 {
 		return nil, 0
-	case w.is(verb) && len(before) == 0:
-		return nil, 0
-	case wantsPath && r.pathNamed(w) != nil:
-		return r.pathNamed(w), 1
-	case strings.Contains(w.text, " ") && (w.ticked || w.is(spelt) && grammar.Know(w.text).Code):
+	}
+	if t, size := r.pathAt(w, ws.at(1)); t != nil && (wantsPath || w.is(spelt)) {
+		return t, size
+	}
+	if strings.Contains(w.text, " ") && (w.ticked || w.is(spelt) && grammar.Know(w.text).Code) {
 		return r.quoted(w), 1
 	}
 	if t, size := r.commandAt(ws, before); t != nil {
@@ -99,6 +95,9 @@ func (r *reader) thingAt(ws words, wantsPath bool, before words) (*thing, int) {
 	}
 	if t := r.pathNamed(w); t != nil && !isPlain(w.key) {
 		return t, 1
+	}
+	if before.at(len(before)-1).key == "in" && isPlain(w.key) { // "in React components"
+		return nil, 0
 	}
 	return unseen(w), 1
 }
@@ -138,82 +137,14 @@ func isKnown(text string) bool {
 		})
 }
 
-// commandAt reads a command from its program on, or from a later word if the agent has just run it.
-func (r *reader) commandAt(ws, before words) (*thing, int) {
-	first := ws[0]
-	known := grammar.Know(first.key)
-	for i := range r.deeds {
-		d := &r.deeds[i]
-		if len(d.args) == 0 {
-			continue
-		}
-		if program := path.Base(d.args[0]); isTypo(path.Base(first.key), strings.ToLower(program)) {
-			if strings.Contains(first.text, "/") {
-				program = first.text
-			}
-			return commandFrom([]string{program}, ws, d)
-		}
+func (r *reader) pathAt(w, next word) (*thing, int) {
+	if w.is(spelt) && w.base[0] == '*' {
+		return &thing{text: w.base, kind: aPath}, 1
 	}
-	if known.Program && !known.Package && (!known.English || isArgument(ws.at(1), nil)) || strings.HasPrefix(first.text, "./") && before.has(run) {
-		return commandFrom([]string{first.key}, ws, nil)
+	if config := r.configOf(w.key); config != nil && next.key == "config" {
+		return config, 2
 	}
-	if !isFlag(first.text) && (known.Concept || len(before) == 0 && !isArgument(ws.at(1), nil)) {
-		return nil, 0
-	}
-	for i := range r.deeds {
-		d := &r.deeds[i]
-		if len(d.args) == 0 {
-			continue
-		}
-		lead := leadOf(d.args)
-		if at := slices.Index(lead, first.key); at > 0 && (isArgument(ws.at(1), d) || before.has(run) && len(ws) == 1) {
-			return commandFrom(lead[:at+1], ws, d)
-		}
-		if isFlag(first.text) && hasFlag(d.args, first.text) && !known.Concept && !ws.has(preposition) {
-			return commandFrom(append(lead, first.text), ws, d)
-		}
-	}
-	return nil, 0
-}
-
-// leadOf returns a command's program and the plain words after it, which may be subcommands.
-func leadOf(args []string) []string {
-	lead := []string{path.Base(args[0])}
-	for _, arg := range command.Operands(args) {
-		isNested := len(lead) == 2 && source.Listed("compose system volume migrate db pr mod audit run", lead[1])
-		if !isPlain(strings.NewReplacer(":", "", "-", "").Replace(arg)) || len(lead) > 1 && !isNested || len(lead) == 1 && len(args) > 1 && isFlag(args[1]) && !grammar.Know(arg).Subcommand {
-			break
-		}
-		lead = append(lead, arg)
-	}
-	if len(lead) == 2 && !grammar.Know(lead[1]).Subcommand && !grammar.Know(lead[0]).Broad {
-		return lead[:1]
-	}
-	return lead
-}
-
-func commandFrom(lead []string, ws words, d *deed) (*thing, int) {
-	parts, size := slices.Clone(lead), 1
-	for ; isArgument(ws.at(size), d) || len(parts) > 1 && parts[len(parts)-1] == "run" && ws.at(size).text != "" && !ws.at(size).is(structural); size++ {
-		parts = append(parts, ws[size].text)
-	}
-	return &thing{text: strings.Join(parts, " "), kind: aCommand, known: true, deed: d}, size
-}
-
-func isArgument(w word, d *deed) bool {
-	switch {
-	case w.text == "" || w.is(structural) || w.thing != nil:
-		return false
-	case isFlag(w.text) || w.text == "." || grammar.Know(w.key).Subcommand:
-		return true
-	}
-	return d != nil && slices.Contains(d.args[1:], w.text)
-}
-
-func isFlag(text string) bool { return len(text) > 1 && text[0] == '-' && text != "->" }
-
-func hasFlag(args []string, flag string) bool {
-	return slices.ContainsFunc(args, func(arg string) bool { return arg == flag || strings.HasPrefix(arg, flag+"=") })
+	return r.pathNamed(w), 1
 }
 
 // pathNamed finds a file that the agent has just touched, or a folder above it, by any part of its path.
@@ -235,6 +166,16 @@ func (r *reader) pathNamed(w word) *thing {
 				whole += "/"
 			}
 			return &thing{text: whole, kind: aPath, deed: d}
+		}
+	}
+	return nil
+}
+
+// configOf finds "the eslint config" among the files that the agent has just touched.
+func (r *reader) configOf(tool string) *thing {
+	for i, d := range r.deeds {
+		if name := strings.TrimPrefix(path.Base(d.path), "."); strings.HasPrefix(name, tool+".") || strings.HasPrefix(name, tool+"rc") {
+			return &thing{text: d.path, kind: aPath, deed: &r.deeds[i]}
 		}
 	}
 	return nil

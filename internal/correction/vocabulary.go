@@ -1,6 +1,7 @@
 package correction
 
 import (
+	"cmp"
 	_ "embed"
 	"slices"
 	"strings"
@@ -27,9 +28,8 @@ const (
 	foreign                     // a ban word of a language whose word order is left to the grammar
 	banned                      // says of a thing that it is forbidden
 	retired                     // the same, if something else is to be used
-	alone                       // "leave X alone"
+	particle                    // of "leave X alone" and "keep X out of"
 	contrast                    // forbids what follows in favour of what came before
-	prefer                      // "prefer X over Y"
 	arrow                       // from the wrong thing to the right one
 	from                        // "we switched from X to Y"
 	instead                     // marks what to use
@@ -58,8 +58,9 @@ const (
 	hedge
 	condition
 	question
-	fault   // says that a thing is bad in itself
-	out     // "keep X out of"
+	fault // says that a thing is bad in itself
+	praise
+	wide    // "in this repo"
 	symptom // of a bug report
 	subject
 	starter // begins a clause, even with no comma
@@ -89,9 +90,9 @@ const (
 
 // classNames has the names that the data files use, in the order of the constants. A line in brackets there names
 // the classes of the phrases below it.
-const classNames = "never modal polite stop no foreign banned retired alone contrast prefer arrow from instead practice label only we " +
+const classNames = "never modal polite stop no foreign banned retired particle contrast arrow from instead practice label only we " +
 	"lasting forever custom vexed remember permit permitted once oneoff here now asking filler objection retract idiom hearsay paste " +
-	"hedge condition question fault out symptom subject starter pronoun file folder article copula preposition and or joint verb use run edit " +
+	"hedge condition question fault praise wide symptom subject starter pronoun file folder article copula preposition and or joint verb use run edit " +
 	"read do task conduct spelt"
 
 type entry struct {
@@ -105,10 +106,13 @@ type habit struct {
 	words            []string
 }
 
+// rivalry says that to ask for one of wanted is to refuse the others of refused.
+type rivalry struct{ refused, wanted []string }
+
 type vocabulary struct {
 	phrases   map[string]entry
 	habits    []habit
-	rivals    [][]string
+	rivals    []rivalry
 	languages [][]string
 }
 
@@ -150,7 +154,8 @@ func (v *vocabulary) addPhrases(section, line string) {
 func (v *vocabulary) addThing(section, line string) {
 	switch section {
 	case "rivals":
-		v.rivals = append(v.rivals, strings.Split(line, ", "))
+		old, better, _ := strings.Cut(line, " > ")
+		v.rivals = append(v.rivals, rivalry{strings.Split(old, ", "), strings.Split(cmp.Or(better, old), ", ")})
 	case "languages":
 		v.languages = append(v.languages, strings.Split(line, ", "))
 	default:

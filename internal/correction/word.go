@@ -25,6 +25,11 @@ type word struct {
 
 func (w word) is(c class) bool { return w.class&c != 0 }
 
+func (w word) prefers() bool { return w.is(contrast) && strings.HasSuffix(w.key, "prefer") }
+
+// opensStatement is true of "it's" and "that is", but not of "I" and "it".
+func (w word) opensStatement() bool { return w.is(starter) && len(w.key) > 2 }
+
 type words []word
 
 func (ws words) index(c class) int { return slices.IndexFunc(ws, func(w word) bool { return w.is(c) }) }
@@ -63,7 +68,10 @@ func (ws words) things() (found []*thing) {
 func (ws words) String() string {
 	var text strings.Builder
 	for i, w := range ws {
-		if i > 0 && !w.is(pause) && (!isUnspaced(w.text) || !isUnspaced(ws[i-1].text)) {
+		if next := ws.at(i + 1).thing; w.is(article) && next != nil && i+2 == len(ws) {
+			continue
+		}
+		if text.Len() > 0 && !w.is(pause) && (!isUnspaced(w.text) || !isUnspaced(ws[i-1].text)) {
 			text.WriteByte(' ')
 		}
 		switch {
@@ -71,6 +79,8 @@ func (ws words) String() string {
 			text.WriteString(w.thing.String())
 		case w.ticked:
 			text.WriteString("`" + w.text + "`")
+		case w.key == "my" || w.key == "some":
+			text.WriteString("the")
 		default:
 			text.WriteString(cmp.Or(w.base, w.text))
 		}
@@ -138,7 +148,8 @@ func codeWithMarks(before, text string) string {
 	switch prior := strings.ToLower(before[max(0, len(before)-len(" checkout")):]); {
 	case !spaced:
 	case marks == "." && slices.ContainsFunc([]string{" add", " checkout", " restore", " --"}, func(end string) bool { return strings.HasSuffix(prior, end) }),
-		(marks == "?" || marks == "!!") && slices.ContainsFunc([]string{"use", "using", "no", "more"}, func(end string) bool { return strings.HasSuffix(prior, end) }),
+		marks == "--" && strings.HasSuffix(prior, " checkout"),
+		(marks == "?" || marks == "!!") && slices.ContainsFunc([]string{"use", "using", "with", "no", "more"}, func(end string) bool { return strings.HasSuffix(prior, end) }),
 		marks == "!=" || marks == "!==":
 		return marks
 	}
@@ -160,7 +171,7 @@ func scanWord(text string) word {
 	switch trimmed := strings.TrimRight(written, ".:!?"); {
 	case written == "-" || written == "--" && !strings.HasPrefix(text, "-- ."):
 		return word{entry: entry{class: pause}, text: ",", end: len(written)}
-	case strings.HasSuffix(written, "!") && knowsMacro(trimmed):
+	case strings.HasSuffix(written, "!") && (knowsMacro(trimmed) || strings.Contains(trimmed, "::")):
 		return word{text: trimmed + "!", end: len(trimmed) + 1}
 	case strings.Trim(trimmed, "*_") != "" && trimmed[0] == trimmed[len(trimmed)-1] && trimmed[0] == '*' && !strings.ContainsAny(trimmed, "./"):
 		return word{text: strings.Trim(trimmed, "*"), end: len(trimmed)}
