@@ -10,6 +10,7 @@ import (
 	"worldmodel/internal/harness"
 	"worldmodel/internal/journal"
 	"worldmodel/internal/sysfile"
+	"worldmodel/internal/thread"
 )
 
 // roomForNotices stays free under a harness's cap, past which it cuts or drops the text.
@@ -78,6 +79,9 @@ func (r *run) prompt() {
 
 // whilePaused says nothing to the model, but notes what it has missed, for the first prompt after the pause.
 func (r *run) whilePaused() {
+	if r.Event.Kind == harness.End {
+		r.updateWork((*thread.Work).ForgetWords)
+	}
 	if r.Event.Kind != harness.Start && r.Event.Kind != harness.Compacted {
 		return
 	}

@@ -125,6 +125,17 @@ func TestASubagentsWorkCountsButItGetsNoWorkingState(t *testing.T) {
 	wantNoText(t, told, "tabs")
 }
 
+func TestConditionsGoWithAConversationThatEndsDuringAPause(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t, nil)
+	a := w.agent("pi")
+	a.send("input.steer", fields{"text": format})
+	wantText(t, w.inStore("threads"), "QX-0042")
+	w.cli("pause")
+	a.quit()
+	wantNoText(t, w.inStore("threads"), "QX-0042")
+}
+
 func TestALargeWorkingStateSharesTheBudget(t *testing.T) {
 	t.Parallel()
 	w := newWorld(t, files{rulesFile: manyRules(100, ""), "../home/.config/world-model/config.toml": "brief_tokens = 400\n"})

@@ -54,6 +54,7 @@ type clause struct {
 	text string // as it was typed
 	// Lower-case words, each between two spaces: all of them, and those after a lead-in or a qualifier.
 	all, core string
+	topic     []string // the words that say what it is about
 }
 
 func newClause(text string) clause {
@@ -64,6 +65,7 @@ func newClause(text string) clause {
 	} else if rest, found := after(c.core, "for this task|throughout this task|from now on|going forward"); found {
 		c.core = withoutLeadIns(rest)
 	}
+	c.topic = topicOf(c.core)
 	return c
 }
 
@@ -154,17 +156,19 @@ func isJoint(before, rest string) bool {
 	switch {
 	case strings.TrimSpace(said) == "", begins(said, qualifiers) && !strings.Contains(strings.TrimSuffix(before, ","), ", "):
 		return false
-	case strings.HasSuffix(before, ":") && holds(said, pastedThings):
+	case strings.HasSuffix(before, ":") && holds(said, pastedThings), begins(next, "not"):
 		return false
 	case begins(ahead, withouts):
 		return !begins(said, bans) && !holds(said, "keep|keeps|is|are|am|was|were")
-	case begins(next, "not"):
-		return false
 	case begins(next, deeds) && paused && next == ahead && isBareBan(said): // "don't rename, move or delete"
 		return false
 	}
-	return said == " no " || begins(ahead, "then|and then|but") || begins(next, deeds) || begins(next, bans) || begins(next, keeps) || begins(next, noThings) ||
-		begins(next, permissions) || begins(next, "leave") || begins(ahead, "just") || looksLikeAnOrder(next)
+	return said == " no " || begins(ahead, "then|and then|but|just") || opensClause(next)
+}
+
+func opensClause(words string) bool {
+	isOpening := func(phrases string) bool { return begins(words, phrases) }
+	return slices.ContainsFunc([]string{deeds, bans, keeps, noThings, permissions, "leave"}, isOpening) || looksLikeAnOrder(words)
 }
 
 func isBareBan(words string) bool {
@@ -189,8 +193,7 @@ func trimmed(text string) string {
 
 // stands reports whether the clause is a condition that outlasts the moment.
 func (c clause) stands() bool {
-	if holds(strings.ReplaceAll(c.unquoted(), " from now on ", " "), momentary) || strings.HasSuffix(c.all, " first ") || len(c.topic()) == 0 ||
-		holds(c.all, idioms) || begins(withoutLeadIns(c.all), "when you are done|when youre done|when done|once|after") {
+	if c.isPassing() || len(c.topic) == 0 || holds(c.all, idioms) {
 		return false
 	}
 	switch rest, isBan := after(c.core, bans); {
@@ -207,6 +210,11 @@ func (c clause) stands() bool {
 		strings.HasSuffix(c.core, " only ") && len(strings.Fields(c.core)) <= 4 && !begins(c.core, deeds)
 }
 
+func (c clause) isPassing() bool {
+	return holds(strings.ReplaceAll(c.unquoted(), " from now on ", " "), momentary) || strings.HasSuffix(c.all, " first ") ||
+		begins(withoutLeadIns(c.all), "when you are done|when youre done|when done|once|after")
+}
+
 // unquoted returns the words outside quotation marks and backticks.
 func (c clause) unquoted() string {
 	var own strings.Builder
@@ -219,9 +227,6 @@ func (c clause) unquoted() string {
 	}
 	return wordsOf(own.String())
 }
-
-// topic returns the words that say what the clause is about.
-func (c clause) topic() []string { return topicOf(c.core) }
 
 func topicOf(words string) (topic []string) {
 	for word := range strings.FieldsSeq(words) {

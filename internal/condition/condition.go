@@ -27,22 +27,31 @@ func (s *Set) Hear(prompt string) {
 		return
 	}
 	recent := slices.Clone(s.Texts[len(s.Texts)-max(0, min(s.Fresh, len(s.Texts))):])
+	known := map[string]clause{}
+	read := func(text string) clause {
+		if _, ok := known[text]; !ok {
+			known[text] = newClause(text)
+		}
+		return known[text]
+	}
 	var added []string
 	for _, sentence := range sentences {
 		for _, c := range clauses(sentence) {
 			isNews := c.stands()
 			if lift, ok := c.lifting(); ok {
-				s.Texts = slices.DeleteFunc(s.Texts, func(old string) bool { return lift.ends(newClause(old), slices.Contains(recent, old)) })
-				isNews = slices.ContainsFunc(s.Texts, func(old string) bool { return lift.widens(newClause(old)) })
+				s.Texts = slices.DeleteFunc(s.Texts, func(old string) bool { return lift.ends(read(old), slices.Contains(recent, old)) })
+				isNews = slices.ContainsFunc(s.Texts, func(old string) bool { return lift.widens(read(old)) })
 			} else {
-				s.Texts = slices.DeleteFunc(s.Texts, func(old string) bool { return c.overrules(newClause(old)) })
+				s.Texts = slices.DeleteFunc(s.Texts, func(old string) bool { return c.overrules(read(old)) })
 			}
-			if text := redact.Text(c.text); isNews && len(text) <= maxLength && !slices.Contains(s.Texts, text) {
-				s.Texts, added = append(s.Texts, text), append(added, text)
+			if !isNews {
+				continue
+			}
+			if text := redact.Text(c.text); len(text) <= maxLength && !slices.Contains(s.Texts, text) {
+				s.Texts, added = append(s.Texts[max(0, len(s.Texts)+1-maxKept):], text), append(added, text)
 				recent = added
 			}
 		}
 	}
-	s.Texts = s.Texts[max(0, len(s.Texts)-maxKept):]
 	s.Fresh = len(slices.DeleteFunc(slices.Clone(s.Texts), func(text string) bool { return !slices.Contains(added, text) }))
 }

@@ -47,7 +47,7 @@ func (c clause) lifting() (lift, bool) {
 
 // ends reports whether the lift is about a condition: most of the words of one are in the other.
 func (l lift) ends(old clause, isRecent bool) bool {
-	topic := old.topic()
+	topic := old.topic
 	shared := common(l.topic, topic)
 	return l.all || l.recent && isRecent || shared > 0 && (2*shared > len(topic) || shared == len(l.topic))
 }
@@ -59,13 +59,16 @@ func (l lift) widens(old clause) bool {
 
 // overrules reports whether a clause says an old condition anew, or orders the very thing that it forbids.
 func (c clause) overrules(old clause) bool {
-	mine, theirs := c.topic(), old.topic()
+	mine, theirs := c.topic, old.topic
+	if common(mine, theirs) == 0 {
+		return false
+	}
 	if c.stands() {
 		hasDigit := func(word string) bool { return strings.ContainsAny(word, "0123456789") }
 		if common(mine, theirs) == len(mine) && len(mine) == len(theirs) {
 			return begins(c.core, bans) != begins(old.core, bans) || c.core == old.core
 		}
-		mine, theirs = slices.DeleteFunc(mine, hasDigit), slices.DeleteFunc(theirs, hasDigit)
+		mine, theirs = slices.DeleteFunc(slices.Clone(mine), hasDigit), slices.DeleteFunc(slices.Clone(theirs), hasDigit)
 		return len(mine) > 1 && slices.Equal(mine, theirs) && begins(c.core, keeps) && begins(old.core, keeps)
 	}
 	// One order to commit is no leave to commit from then on.
@@ -74,7 +77,7 @@ func (c clause) overrules(old clause) bool {
 	const alters = "touch|change|edit|modify"
 	verb, _, _ := strings.Cut(strings.TrimSpace(banned), " ")
 	sameVerb := isBan && verb != "" && begins(core, verb) || begins(core, alters) && (begins(banned, alters) || begins(old.core, "keep|leave|preserve"))
-	return sameVerb && len(theirs) > 0 && common(mine, theirs) == len(theirs) && len(mine) <= len(theirs)+1 &&
+	return sameVerb && common(mine, theirs) == len(theirs) && len(mine) <= len(theirs)+1 &&
 		!begins(core, "commit|push|merge|deploy|publish|release") && !holds(c.all, "this once|this time|just once")
 }
 

@@ -34,11 +34,13 @@ type Kind string
 // Fact is the kind of a memory that names none.
 const Fact Kind = "fact"
 
-// A lesson from a failure has this kind, this type of evidence, and a key of this prefix and its error's signature.
+// Lesson is the kind of a memory that says what went wrong before.
+const Lesson Kind = "lesson"
+
+// A lesson from a failure has this type of evidence, and a key of this prefix and its error's signature.
 const (
-	Lesson      Kind = "lesson"
-	FromFailure      = "failure"
-	ErrorKey         = "error."
+	FromFailure = "failure"
+	ErrorKey    = "error."
 )
 
 // IsCure reports whether the memory is a lesson from a failure, which is kept out of briefs until its error returns.

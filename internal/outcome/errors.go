@@ -18,6 +18,7 @@ const (
 		"exit code 130|exit code 137|exit code 143|with code 130|with code 137|with code 143"
 	// vague lines come with any failure of their program, or are an assertion's, which says nothing without its test.
 	vague = "assert|expect(|expected:|received:|, want |complete log|for more information|could not compile|waiting for other jobs|traceback (|" +
+		"error syscall|error errno|this is related to|to see a list|usage:|" +
 		"elifecycle|lifecycle script|error command|error path|error workspace|error location|during collection|error collecting|while importing test|" +
 		"make: ***|collected |]: ***|short test summary|rust_backtrace|during handling of|direct cause of|0 errors|no errors|0 failed|warning|warn |hint:|help:|note:"
 	commonWords = "error errors err fatal panic exception fail fails failed failure failures failing exit exited code status command process with " +

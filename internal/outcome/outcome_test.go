@@ -84,6 +84,7 @@ func TestAMessageThatAnyFailureSharesIsNoError(t *testing.T) {
 		"Exit code 1", "exit status 2", "1 test failed", "Command failed with exit code 1", "make: *** [Makefile:3: test] Error 1", "Error: Build failed.",
 		"npm error A complete log of this run can be found in: /home/dev/a.log", "AssertionError: expected 1 to be 2", "Found 3 errors in 2 files.",
 		"Traceback (most recent call last):", "error: something went wrong", " ELIFECYCLE  Test failed. See above for more details.", "npm error code 1",
+		"npm error syscall open", "npm error errno -2", "npm error To see a list of scripts, run:", "ERROR: usage: pytest [options] [file_or_dir]",
 	} {
 		if got := Read(output); len(got.Errors) > 0 {
 			t.Errorf("%q: got %q", output, got.Errors)

@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"github.com/tidwall/gjson"
+
+	"worldmodel/internal/source"
 )
 
 // readTestLine reports whether the line is a test runner's own. Each line stands alone, since tail may have cut the rest.
@@ -133,9 +135,7 @@ func (r *reader) readJavaScript(text string) bool {
 	case word == "FAIL" && holdsAny(rest, ".js|.ts|.mjs|.cjs"):
 		r.sawSuite("jest", before(rest, " ("))
 	case word == "●" && r.Runner != "vitest" && !holdsAny(rest, "Console|Warning|Validation Error|.service"):
-		if r.afterTitle = true; rest != "Test suite failed to run" && r.Tests == Failed {
-			r.sawTest("jest", rest)
-		} else if strings.Contains(rest, " › ") {
+		if r.afterTitle = true; rest != "Test suite failed to run" && (r.Tests == Failed || strings.Contains(rest, " › ")) {
 			r.sawTest("jest", rest)
 		}
 	case word == "Tests:", strings.HasPrefix(text, "Test Suites:"):
@@ -145,7 +145,7 @@ func (r *reader) readJavaScript(text string) bool {
 	case word == "Errors" && r.Runner == "vitest" && startsWithDigit(rest):
 		r.saw("vitest", true)
 	default:
-		return word == "✓" || word == "✕" || word == "×" || word == "❯" || word == "○" || word == "PASS"
+		return source.Listed("✓ ✕ × ❯ ○ PASS", word)
 	}
 	return true
 }

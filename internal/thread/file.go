@@ -67,10 +67,11 @@ func (f File) Save(w *Work) error {
 // End forgets the user's words, and the place in steps that are about to be dropped.
 func (w *Work) End() {
 	w.Phase, w.Read = Ended, 0
-	w.forgetWords()
+	w.ForgetWords()
 }
 
-func (w *Work) forgetWords() {
+// ForgetWords drops the conditions.
+func (w *Work) ForgetWords() {
 	w.Conditions.Texts, w.Conditions.Fresh = nil, 0
 	if w.Compacted != nil {
 		w.Compacted.Conditions = nil

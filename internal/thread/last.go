@@ -29,7 +29,7 @@ func (f File) Last(mine *Work) (last *Work) {
 		}
 		if w.Phase != Ended {
 			if w.Host.isGone() && len(w.Conditions.Texts) > 0 {
-				w.forgetWords()
+				w.ForgetWords()
 				_ = other.Save(w) // or else they go with the file
 			}
 			other.catchUp(w, func(conversation.Step) bool { return false })

@@ -38,9 +38,21 @@ func (f failure) isReplacedBy(r run) bool {
 	case slices.Equal(old.Args[1:], now.Args[1:]) && areKin(old.program(), now.program()):
 		return true
 	}
-	isAlike := old.program() == now.program() && (len(added.Args) == 1 || len(removed) < len(old.Args)-1 || old.isCheck() == now.isCheck()) ||
-		len(old.Args) > 1 && len(removed) == 1 && removed[0] == old.Args[0]
-	return isAlike && f.says(refusals) && slices.ContainsFunc(removed, func(word string) bool {
+	return f.blames(removed) && isAlike(old, now)
+}
+
+// isAlike reports whether two commands have one program and one purpose, or else the same arguments.
+func isAlike(old, now part) bool {
+	removed := without(old.Args, now.Args)
+	if old.program() != now.program() {
+		return len(old.Args) > 1 && len(removed) == 1 && removed[0] == old.Args[0]
+	}
+	return len(without(now.Args, old.Args)) == 0 || len(removed) < len(old.Args)-1 || old.isCheck() == now.isCheck()
+}
+
+// blames reports whether the error refuses one of the words.
+func (f failure) blames(words []string) bool {
+	return f.says(refusals) && slices.ContainsFunc(words, func(word string) bool {
 		name, _, _ := strings.Cut(strings.ToLower(strings.TrimLeft(word, "-")), "=")
 		return len(name) > 1 && f.says(name)
 	})

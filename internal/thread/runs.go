@@ -14,8 +14,8 @@ const maxUntested = 30
 
 func (w *Work) untested(path, event string) {
 	if name, inside := w.name(path); inside && len(name) <= maxCommand {
-		others := slices.DeleteFunc(w.Untested, func(edit journal.Edit) bool { return edit.Path == name })
-		w.Untested = append(others[max(0, len(others)+1-maxUntested):], journal.Edit{Path: name, Event: event})
+		w.Untested = slices.DeleteFunc(w.Untested, func(edit journal.Edit) bool { return edit.Path == name })
+		w.Untested = append(w.Untested[max(0, len(w.Untested)+1-maxUntested):], journal.Edit{Path: name, Event: event})
 	}
 }
 

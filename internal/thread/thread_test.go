@@ -89,7 +89,7 @@ func TestAConversationRunsForAsLongAsItsProcess(t *testing.T) {
 	if err := harness.Start(); err != nil {
 		t.Fatal(err)
 	}
-	defer harness.Process.Kill()
+	defer func() { _ = harness.Process.Kill() }()
 	_, _, started := process(harness.Process.Pid)
 
 	store, now := project.Store(t.TempDir()), time.Now()
