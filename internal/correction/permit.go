@@ -32,12 +32,18 @@ func (r *reader) readPermits() {
 		case m.depends:
 		case len(m.allowed) > 0:
 			r.permit(m, m.allowed, forGood)
-		case good != nil && !slices.Contains(r.taught, m.quote) && m.marker.is(practice|contrast|use) && (len(m.bad) == 0 || m.marker.is(contrast)):
+		case good != nil && r.asksFor(m, rest):
 			r.permit(m, with("use", words{{thing: good}}), forGood && len(rest) == 0 && !m.bad.has(preposition))
-		case good != nil && m.marker.is(practice) && len(m.bad) == 0:
-			r.permit(m, with("use", words{{thing: good}}), forGood && len(rest) == 0)
 		}
 	}
+}
+
+// asksFor tells "use X" and "we use X now" from "we use X in two places", which may be why X has to go.
+func (r *reader) asksFor(m remark, rest words) bool {
+	if m.marker.is(practice) {
+		return len(rest) == 0 && m.marker.is(lasting) && (slices.Contains(r.taught, m.quote) || m.says(now|here|wide) || r.says(forever|objection))
+	}
+	return m.at(0).base == "use" && (len(m.bad) == 0 || m.marker.is(contrast))
 }
 
 func (r *reader) permit(m remark, allowed words, forGood bool) {
@@ -51,7 +57,9 @@ func (r *reader) permit(m remark, allowed words, forGood bool) {
 			p.bans = r.forbid(m, object.upTo(preposition|condition)).rules
 		}
 	}
-	if object[0].is(edit|read) || m.has(permitted) {
+	if !object[0].is(edit | read) { // "dist/ is fine" only says that nothing is wrong there
+		p.bans = slices.DeleteFunc(p.bans, func(ban rules.Rule) bool { return len(ban.ForbidWrite) > 0 && !object[0].is(verb) })
+	} else {
 		for _, w := range allowed.upTo(condition).without(structural | verb) {
 			if !source.Listed("file files folder directory config configuration settings", w.key) {
 				p.files = append(p.files, strings.TrimSuffix(strings.Trim(w.key, "/"), "s"))

@@ -5,6 +5,7 @@ import (
 	"os"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 
 	"worldmodel/internal/conversation"
@@ -145,6 +146,12 @@ func TestPermits(t *testing.T) {
 		{"you can edit the eslint config this time", write(".eslintrc*"), "lifts"},
 		{"you can edit the eslint config this time", write("tsconfig.json"), ""},
 		{"you may edit dist/index.js this once", write("dist/"), "lifts"},
+		{"the eslint config is fine", write(".eslintrc*"), ""},
+		{"dist/ is fine, look elsewhere", write("dist/"), ""},
+		{"editing dist/ is fine", write("dist/"), "lifts"},
+		{"we use lodash, find out where and remove it", rules.Rule{ForbidImport: []string{"lodash"}}, ""},
+		{"we have lodash in the bundle", rules.Rule{ForbidImport: []string{"lodash"}}, ""},
+		{"npm not pnpm was the typo", command("npm"), ""},
 		{"you can read .env", write(".env"), ""},
 		{"you can read .env", rules.Rule{ForbidRead: []string{".env"}}, "lifts"},
 		{"npm is fine from now on", command("npm"), "retires"},
@@ -194,6 +201,26 @@ func checkReading(t *testing.T, text string) bool {
 	return teaches
 }
 
+// jumble strings together phrases of the vocabulary, names and marks.
+func jumble(random *rand.Rand) string {
+	names := strings.Split("npm pnpm git push --force -v . -- , , : ? \" ` ( ) == !! it that in use eval moment dist/ src/utils.ts 用 is not never", " ")
+	var parts []string
+	for range 1 + random.IntN(7) {
+		if lines := vocabularyLines(); random.IntN(2) == 0 {
+			phrases := strings.Split(lines[random.IntN(len(lines))], ", ")
+			parts = append(parts, phrases[random.IntN(len(phrases))])
+		} else {
+			parts = append(parts, names[random.IntN(len(names))])
+		}
+	}
+	return strings.Join(parts, " ")
+}
+
+var vocabularyLines = sync.OnceValue(func() []string {
+	data, _ := os.ReadFile("words.txt")
+	return slices.DeleteFunc(strings.Split(cue.Phrases+string(data), "\n"), func(line string) bool { return line == "" || line[0] == '#' || line[0] == '[' })
+})
+
 func TestTheCheapTestHidesNothingThatTeaches(t *testing.T) {
 	random, prompts, taught := rand.New(rand.NewPCG(1, 2)), allPrompts(t), 0
 	some := func() []string {
@@ -203,6 +230,9 @@ func TestTheCheapTestHidesNothingThatTeaches(t *testing.T) {
 	}
 	for _, text := range prompts {
 		checkReading(t, text)
+	}
+	for range 5000 {
+		checkReading(t, jumble(random))
 	}
 	for range 2000 {
 		text := strings.Join(some(), " ") + []string{" ", ", ", ". ", "\n", "—", ""}[random.IntN(6)] + strings.Join(some(), " ")
