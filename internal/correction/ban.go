@@ -50,7 +50,13 @@ func (r *reader) understand(m remark) lesson {
 	case isPointer(object):
 		return r.referent(m, object)
 	}
+	if l := r.subcommandNamed(m); len(l.rules) > 0 {
+		return l
+	}
 	l := r.forbid(m, object)
+	if isTooWide(l) {
+		l.rules = nil
+	}
 	if r.wasBroken(l) || len(l.rules) > 0 && len(l.things) > 0 {
 		return l
 	}

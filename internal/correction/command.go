@@ -77,7 +77,11 @@ func leadOf(args []string) []string {
 func commandFrom(lead []string, ws words, d *deed) (*thing, int) {
 	parts, size := slices.Clone(lead), 1
 	for ; isArgument(ws.at(size), d) || len(parts) > 1 && parts[len(parts)-1] == "run" && ws.at(size).text != "" && !ws.at(size).is(structural); size++ {
-		parts = append(parts, ws[size].text)
+		if w := ws[size]; !isFlag(w.text) && ws[0].text == strings.ToUpper(ws[0].key) { // it was shouted
+			parts = append(parts, w.key)
+		} else {
+			parts = append(parts, w.text)
+		}
 	}
 	return &thing{text: strings.Join(parts, " "), kind: aCommand, known: true, deed: d}, size
 }

@@ -97,3 +97,36 @@ func (r *reader) shows(d *deed, h habit) bool {
 func (r *reader) isHabit(d *deed, section string) bool {
 	return slices.ContainsFunc(loadVocabulary().habits, func(h habit) bool { return h.section == section && r.shows(d, h) })
 }
+
+// isTooWide sees a ban on all pushing that was read from "never push tags".
+func isTooWide(l lesson) bool {
+	return slices.ContainsFunc(loadVocabulary().habits, func(h habit) bool {
+		return h.section == "routine" && len(l.things) == 0 && !isAllOf(l.bad, h) &&
+			slices.ContainsFunc(l.rules, func(rule rules.Rule) bool {
+				return len(rule.Containing) == 0 && slices.Contains(rule.ForbidCommand, h.pattern)
+			})
+	})
+}
+
+// subcommandNamed reads "never flush the db" after manage.py flush, and "never push tags" after git push --tags.
+func (r *reader) subcommandNamed(m remark) lesson {
+	object := m.bad.without(article)
+	if !m.says(lasting) || len(object) != 2 || object[1].is(structural) {
+		return lesson{}
+	}
+	for i := range r.deeds {
+		d := &r.deeds[i]
+		at := slices.Index(d.args, object[0].key)
+		if at < 1 || at > 2 || slices.ContainsFunc(d.args[:at], isFlag) {
+			continue
+		}
+		text := strings.Join(d.args[:at+1], " ")
+		if flag := "--" + object[1].key; hasFlag(d.args, flag) {
+			text += " " + flag
+		} else if !source.Listed("db database data", object[1].key) {
+			continue
+		}
+		return r.forbidThing(m, word{}, &thing{text: text, kind: aCommand, known: true, deed: d})
+	}
+	return lesson{}
+}

@@ -31,7 +31,7 @@ func (r *reader) referent(m remark, object words) lesson {
 		return l
 	}
 	switch {
-	case !m.says(lasting) && !r.says(forever|custom) || r.says(praise):
+	case !m.says(lasting) && !r.says(forever|custom) || r.says(praise) || pointer.text == "" && !m.marker.is(edit):
 		return lesson{}
 	case act.is(edit|read) || pointer.is(file|folder):
 		return r.lastFile(m, act, pointer)

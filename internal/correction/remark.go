@@ -211,6 +211,8 @@ func (r *remark) readContrast(lead, rest words) {
 		r.contrast(first, slices.Concat(lead[1:], place), rest)
 	case first.is(label) || first.opensStatement():
 		r.contrast(phrase("use"), lead[1:], rest)
+	case r.says(custom) && areRivals(lead.at(len(lead)-1).key, rest.at(0).key): // "all our tools are typer, not argparse"
+		r.contrast(phrase("use"), lead[len(lead)-1:], rest)
 	case len(lead) <= 4 && !lead.has(copula|starter|pronoun):
 		r.contrast(phrase("use"), lead, rest)
 	}
