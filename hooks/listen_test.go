@@ -124,6 +124,36 @@ func TestTheReasonForARejectionIsReadWithTheCall(t *testing.T) {
 	next.wantPassed(write("src/b.ts", "logger.debug(2)\n"))
 }
 
+func TestThatMeansTheRefusedCallAndNoEarlierOne(t *testing.T) {
+	t.Parallel()
+	const words = "never do that again"
+	ways := map[string]func(a *agent, command string){
+		"a reason": func(a *agent, command string) {
+			response := gjson.Get(a.payload("post-tool-batch.user-rejected", nil), "tool_calls.0.tool_response").Str
+			a.send("post-tool-batch.user-rejected", fields{
+				"tool_calls.0.tool_name": "Bash", "tool_calls.0.tool_input": fields{"command": command},
+				"tool_calls.0.tool_response": response[:strings.LastIndexByte(response, '\n')+1] + words,
+			})
+		},
+		"the next prompt": func(a *agent, command string) {
+			row := `{"type":"assistant","message":{"content":[{"type":"tool_use","id":"1","name":"Bash","input":{"command":"` + command + `"}}]}}`
+			a.write(files{"../said.jsonl": strings.Repeat("{}\n", 100_000) + row + "\n"})
+			a.send("user-prompt-submit", fields{"prompt": words, "transcript_path": a.path("../said.jsonl")})
+		},
+	}
+	for way, refuse := range ways {
+		for command, want := range map[string]string{"ls": "", "terraform destroy": "terraform destroy"} {
+			w := newWorld(t, nil)
+			refuse(w.agent("claude").took(shell("git push origin main")), command)
+			var got []string
+			for _, r := range w.learnedRules() {
+				got = append(got, r.Rule.ForbidCommand...)
+			}
+			wantEqual(t, "the ban from "+way+" after "+command, strings.Join(got, ", "), want)
+		}
+	}
+}
+
 func TestPiLearnsFromSteeringButNotFromExtensionsOrTemplates(t *testing.T) {
 	t.Parallel()
 	a := newWorld(t, nil).agent("pi")

@@ -18,6 +18,8 @@ type Setting struct {
 	Root     string // of the project; paths are looked up in it
 	Rejected bool   // the message is the reason for rejecting the last step
 	General  bool   // only a sentence that says it holds everywhere gives a rule, since most remarks in a review do not
+
+	Interrupted bool // the last step may not have run, so a pronoun reaches no further back
 }
 
 // Reading is all that a message teaches.

@@ -38,7 +38,7 @@ func (r *reader) referent(m remark, object words) lesson {
 	case act.is(verb) && !act.is(use|run|do):
 		return lesson{}
 	}
-	for age := range pointedAt {
+	for age := 0; age < pointedAt && (age == 0 || !r.Interrupted); age++ {
 		if l := r.habitAt(m, func(h habit, d *deed) bool { return d.age == age && h.section != "routine" }); len(l.rules) > 0 {
 			return l
 		}

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"worldmodel/internal/action"
 	"worldmodel/internal/consult"
 	"worldmodel/internal/conversation"
 	"worldmodel/internal/correction/cue"
@@ -18,6 +19,7 @@ import (
 	"worldmodel/internal/rules"
 	"worldmodel/internal/ruleset"
 	"worldmodel/internal/terminal"
+	"worldmodel/internal/transcript"
 )
 
 // Teach reads a message of a running conversation, and stores what it teaches. Of any other message it writes nothing,
@@ -27,10 +29,13 @@ func Teach(ctx context.Context, p project.Project, env project.Env, request cue.
 	if len(steps) > 0 { // the same words after another mistake are another occasion
 		request.Occasion += steps[len(steps)-1].ID
 	}
-	if request.Rejected != nil {
-		steps = append(steps, conversation.Step{Call: *request.Rejected})
+	setting := Setting{Root: p.Root, Rejected: request.Rejected != nil}
+	if setting.Rejected {
+		steps = []conversation.Step{{Call: *request.Rejected}}
+	} else if step, ok := unrecordedStep(request, steps); ok {
+		steps, setting.Interrupted = append(steps, step), true
 	}
-	reading := Read(request.Text, steps, Setting{Root: p.Root, Rejected: request.Rejected != nil})
+	reading := Read(request.Text, steps, setting)
 	var reply cue.Reply
 	if len(reading.Unread) > 0 {
 		if err := consult.Enqueue(p, env, strings.Join(reading.Unread, " "), steps, occasionOf(request, learned.Evidence{})); err != nil {
@@ -57,6 +62,14 @@ func Teach(ctx context.Context, p project.Project, env project.Env, request cue.
 	}
 	lift(&reply, reading.Permits, request, slices.DeleteFunc(inForce, func(rule rules.Rule) bool { return slices.Contains(settled, rule.ID) }))
 	return reply, err
+}
+
+// unrecordedStep returns the agent's last call if it left no step: it was refused without a reason, denied, or made during a pause.
+func unrecordedStep(request cue.Request, steps []conversation.Step) (conversation.Step, bool) {
+	last := conversation.Step{Call: transcript.LastCall(request.Harness, request.Transcript)}.Kept()
+	return last, last.Call.Tool != action.Other && !slices.ContainsFunc(steps, func(step conversation.Step) bool {
+		return step.Call.Tool == last.Call.Tool && step.Call.Path == last.Call.Path && step.Call.Text == last.Call.Text
+	})
 }
 
 func (r Reading) teaching(request cue.Request, inForce []rules.Rule) learn.Teaching {
