@@ -26,14 +26,14 @@ func (r *run) consultModel() {
 	}
 }
 
-// tellModelNews passes on what the model has brought about since, in whichever conversation comes first.
-func (r *run) tellModelNews() {
+// tellNews passes on what was learned with no hook there to tell it, in whichever conversation comes first.
+func (r *run) tellNews() {
 	if r.home.Store == "" || r.Event.Agent != "" || !r.Event.Shows && (r.Harness.Can.Notify || !r.Event.Carries) {
 		return
 	}
-	entries, _ := os.ReadDir(r.home.Store.ModelNews()) // mostly there is no folder
+	entries, _ := os.ReadDir(r.home.Store.News()) // mostly there is no folder
 	for _, entry := range entries[:min(len(entries), maxNewsTold)] {
-		path := filepath.Join(r.home.Store.ModelNews(), entry.Name())
+		path := filepath.Join(r.home.Store.News(), entry.Name())
 		line, err := sysfile.Read(path, maxNewsSize)
 		// Of two hooks, the one that removes the file tells it.
 		if err == nil && filepath.Ext(path) == ".txt" && os.Remove(path) == nil {

@@ -77,7 +77,7 @@ func (r *run) dispatch() {
 	case harness.Start, harness.Resume:
 		r.learnFromEdits()
 		r.start()
-		r.tellModelNews()
+		r.tellNews()
 	case harness.Said:
 		r.listen()
 		r.updateWork(r.hearConditions)
@@ -85,7 +85,7 @@ func (r *run) dispatch() {
 		r.listen()
 		r.learnFromEdits()
 		r.prompt()
-		r.tellModelNews()
+		r.tellNews()
 	case harness.BeforeTool:
 		r.guard()
 		r.leaveNote()
@@ -105,7 +105,7 @@ func (r *run) dispatch() {
 		r.noteHandiwork()
 		r.closeTurn()
 		r.tidy()
-		r.tellModelNews()
+		r.tellNews()
 		r.consultModel()
 	}
 }

@@ -37,7 +37,8 @@ func (r *run) listen() {
 	}
 	reply, err := r.teach(r.correction())
 	if err != nil {
-		r.fault(errors.New("a message could not be read for corrections: " + err.Error()))
+		r.recordFault(errors.New("a message could not be read for corrections: " + err.Error()))
+		r.notice("unheard", "world-model could not learn from your message ("+cause(err)+"). Run `world-model doctor`.")
 		return
 	}
 	for _, line := range reply.Lines {

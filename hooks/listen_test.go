@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/gofrs/flock"
 	"github.com/tidwall/gjson"
 
 	"worldmodel/internal/learn"
@@ -255,4 +256,34 @@ func TestTheOppositeRetiresALearnedRule(t *testing.T) {
 	w.agent("codex").wantDenied(shell("pnpm install"))
 	wantText(t, w.agent("claude").says("pnpm is fine from now on"), "retired")
 	w.agent("codex").wantPassed(shell("pnpm install"))
+}
+
+func TestACorrectionThatHadToWaitActsAndIsAnnounced(t *testing.T) {
+	obstacles := map[string]func(w *world) (remove func() error){
+		"locked": func(w *world) func() error {
+			w.must(w.store().Create())
+			lock := flock.New(w.store().Lock())
+			w.must(lock.Lock())
+			return lock.Close
+		},
+		"unwritable": func(w *world) func() error { // a file in the folder's place stops root too
+			w.write(files{string(w.store()): ""})
+			return func() error { return os.Remove(string(w.store())) }
+		},
+	}
+	for name, obstruct := range obstacles {
+		for _, next := range []string{"stop", "session-start.startup"} {
+			t.Run(name+" until "+next, func(t *testing.T) {
+				t.Parallel()
+				w := newWorld(t, files{"AGENTS.md": "Never use `yarn`.\n"})
+				a, remove := w.agent("claude"), obstruct(w)
+				wantText(t, a.says("never use npm"), "will try again")
+				wantText(t, a.says("you can use yarn this once"), "lifted")
+				w.must(remove())
+				wantText(t, a.send(next, nil).first("systemMessage"), "learned a rule", "/world-model undo ")
+				wantEqual(t, "the next notice", a.stop().first("systemMessage"), "")
+				w.agent("codex").wantDenied(npmInstall)
+			})
+		}
+	}
 }

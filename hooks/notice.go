@@ -34,15 +34,18 @@ func (r *run) fault(err error) {
 	if r.home == nil {
 		return
 	}
-	limit := errors.Is(err, action.ErrLimit)
-	if store := r.workingStore(r.home); store != "" {
-		// The notice below is the other way for it to be heard of.
-		_ = faults.Record(store, faults.Fault{At: r.Now, Harness: r.Harness.Name, Event: r.Event.Name, Text: err.Error(), Limit: limit})
-	}
-	if limit {
+	r.recordFault(err)
+	if errors.Is(err, action.ErrLimit) {
 		r.notice("limit", "world-model could not check all of a call, and let the rest through ("+cause(err)+").")
 	} else {
 		r.notice("fault", "world-model let a call go on without its usual checks: "+cause(err)+". Run `world-model doctor`.")
+	}
+}
+
+// recordFault goes with a notice, which is the other way for a fault to be heard of.
+func (r *run) recordFault(err error) {
+	if store := r.workingStore(r.home); store != "" {
+		_ = faults.Record(store, faults.Fault{At: r.Now, Harness: r.Harness.Name, Event: r.Event.Name, Text: err.Error(), Limit: errors.Is(err, action.ErrLimit)})
 	}
 }
 

@@ -20,9 +20,9 @@ const (
 	worthDraining = 32 << 10
 )
 
-// sync has the store publish a snapshot that a crash kept from it, and shows early whether the store is sound.
+// sync has the store publish a snapshot that a crash kept from it and take in what waits, and shows early whether it is sound.
 func (r *run) sync() {
-	if !r.synced && r.home.Store != "" && sysfile.Exists(r.home.Store.Database()) {
+	if !r.synced && r.home.Store != "" && (sysfile.Exists(r.home.Store.Database()) || r.home.HasPending(r.Env)) {
 		r.synced = true
 		r.serve(handover.Sync, syncWait)
 	}
@@ -43,7 +43,7 @@ func (r *run) tidy() {
 			conversation.PruneCalls(store, r.Now)
 		}
 	}
-	if r.home.Store != "" && (folderSize(r.home.Store.Spool()) >= least || sysfile.Exists(r.home.Store.Pending())) {
+	if r.home.Store != "" && (folderSize(r.home.Store.Spool()) >= least || r.home.HasPending(r.Env)) {
 		r.serve(handover.Maintain, wait)
 	}
 }

@@ -34,7 +34,7 @@ func newHookServiceCommand(a *app) *cobra.Command {
 		newStoreService(a, handover.Listen, a.listen, 1500*time.Millisecond),
 		newEditsService(a),
 		// A session's start waits for the first, so it gives up on a busy store almost at once.
-		newStoreService(a, handover.Sync, func(ctx context.Context, p project.Project) error { return store.Mend(ctx, p.Store) }, 250*time.Millisecond),
+		newStoreService(a, handover.Sync, a.sync, 250*time.Millisecond),
 		newStoreService(a, handover.Lessons, a.storeLessons, lessonsWait),
 		newStoreService(a, handover.Maintain, a.maintain, 1500*time.Millisecond),
 		newStoreService(a, handover.Consult, a.consultUnattended, unattendedWait),
@@ -54,6 +54,13 @@ func newStoreService(a *app, name string, serve func(context.Context, project.Pr
 	}}
 }
 
+func (a *app) sync(ctx context.Context, p project.Project) error {
+	if err := store.Mend(ctx, p.Store); err != nil {
+		return err
+	}
+	return learn.CatchUp(ctx, p, a.env)
+}
+
 // maintain looks after the store and the backtest side by side, since they have the same short time.
 func (a *app) maintain(ctx context.Context, p project.Project) error {
 	var backtesting sync.WaitGroup
@@ -63,7 +70,7 @@ func (a *app) maintain(ctx context.Context, p project.Project) error {
 			_ = ruleset.Backtest(ctx, p) // the last results stand, and `rule backtest` says what is wrong
 		}
 	})
-	if _, err := learn.Apply(ctx, p, a.env, learn.Teaching{}); err != nil { // what a busy store kept out
+	if err := learn.CatchUp(ctx, p, a.env); err != nil {
 		return err
 	}
 	return store.Maintain(ctx, p.Store)

@@ -108,10 +108,10 @@ func Unattended(ctx context.Context, p project.Project, env project.Env) {
 	}
 	s.drain(ctx, func(it item) bool { return !it.isSetAside() }, func(result Result) {
 		if result.Err != nil {
-			leaveNews(p.Store, "world-model's optional model could not read a correction, which stays queued. Run `world-model doctor`.")
+			learn.LeaveNews(p.Store, "world-model's optional model could not read a correction, which stays queued. Run `world-model doctor`.")
 		}
 		for _, outcome := range result.Outcomes {
-			leaveNews(p.Store, outcome.Announcement(project.CommandMark))
+			learn.LeaveNews(p.Store, outcome.Announcement(project.CommandMark))
 		}
 	})
 }

@@ -127,9 +127,3 @@ func Clear(store project.Store) error {
 	return errors.Join(os.RemoveAll(store.ModelQueue()), os.RemoveAll(ledgerPath(store)))
 }
 
-// leaveNews has the next hook that can do so tell the user.
-func leaveNews(store project.Store, line string) {
-	if line != "" && os.MkdirAll(store.ModelNews(), 0o700) == nil {
-		_ = atomicfile.Write(filepath.Join(store.ModelNews(), fingerprint.Of(line)+".txt"), []byte(line), 0o600) // `rule list` still shows it
-	}
-}

@@ -38,30 +38,47 @@ type Teaching struct {
 	Facts       []memory.Memory
 }
 
-// Apply stores a teaching, and those that a busy store kept out before. If the store is still busy when ctx ends, the
+// Apply stores a teaching, after those that were kept out before. If the store cannot be written by the time ctx ends, the
 // teaching waits on disk, and the outcome says so. Its texts are redacted here.
 func Apply(ctx context.Context, p project.Project, env project.Env, t Teaching) ([]Outcome, error) {
 	t = t.redacted()
 	drafts, outcomes := vet(ctx, p, env, t.Drafts)
-	t.Drafts = drafts
-	if t.isEmpty() && !hasPending(p.Store) {
+	if t.Drafts = drafts; t.isEmpty() {
 		return outcomes, nil
 	}
-	stored := false
-	err := store.Write(ctx, p.Store, func(w *store.Writer) error {
-		earlier, err := takePending(p.Store, func(waited Teaching) ([]Outcome, error) { return waited.store(w) })
-		if outcomes = append(outcomes, earlier...); err != nil {
-			return err
-		}
-		now, err := t.store(w)
-		outcomes, stored = append(outcomes, now...), err == nil
-		return err
-	})
-	if err != nil && !stored && !t.isEmpty() && keepPending(p.Store, t) == nil {
+	now, stored, err := t.write(ctx, p, env)
+	if err != nil && !stored && (keepPending(p.Store, t) == nil || keepPending(p.SpareStore(env), t) == nil) {
 		return append(outcomes, Outcome{Kind: Postponed, Why: err.Error()}), nil
 	}
-	weigh(context.WithoutCancel(ctx), p, outcomes)
-	return outcomes, err
+	return append(outcomes, now...), err
+}
+
+// CatchUp stores the teachings that wait on disk.
+func CatchUp(ctx context.Context, p project.Project, env project.Env) error {
+	if !p.HasPending(env) {
+		return nil
+	}
+	_, _, err := Teaching{}.write(ctx, p, env)
+	return err
+}
+
+// write leaves the announcements of earlier teachings for a hook, since whoever taught them has gone.
+func (t Teaching) write(ctx context.Context, p project.Project, env project.Env) (outcomes []Outcome, stored bool, err error) {
+	var earlier []Outcome
+	err = store.Write(ctx, p.Store, func(w *store.Writer) (err error) {
+		if earlier, err = takePending(p.PendingFolders(env), w); err == nil {
+			outcomes, err = t.store(w)
+			stored = err == nil
+		}
+		return err
+	})
+	ctx = context.WithoutCancel(ctx)
+	weigh(ctx, p, earlier)
+	weigh(ctx, p, outcomes)
+	for _, outcome := range earlier {
+		LeaveNews(p.Store, outcome.Announcement(project.CommandMark))
+	}
+	return outcomes, stored, err
 }
 
 func (t Teaching) isEmpty() bool { return len(t.Drafts)+len(t.Retirements)+len(t.Facts) == 0 }

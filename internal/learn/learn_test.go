@@ -152,8 +152,8 @@ func TestABusyStoreLosesNothingAndNoFileHoldsASecret(t *testing.T) {
 	w.wantNowhere(token)
 
 	_ = lock.Close()
-	if outcomes, err = learn.Apply(t.Context(), w.Project, noEnv, learn.Teaching{}); err != nil || len(outcomes) != 2 {
-		t.Fatalf("got %+v, %v", outcomes, err)
+	if err := learn.CatchUp(t.Context(), w.Project, noEnv); err != nil {
+		t.Fatal(err)
 	}
 	w.want("pushback[pip]; pushback[npm]")
 	w.wantNowhere(token)

@@ -4,11 +4,14 @@ import (
 	"encoding/json"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"worldmodel/internal/atomicfile"
 	"worldmodel/internal/project"
+	"worldmodel/internal/store"
 	"worldmodel/internal/sysfile"
 )
 
@@ -16,6 +19,9 @@ const maxPendingSize = 16 << 20
 
 // keepPending leaves a teaching for the next writer, under a name that sorts by time.
 func keepPending(dir project.Store, t Teaching) error {
+	if dir == "" {
+		return os.ErrNotExist
+	}
 	data, err := json.Marshal(t)
 	if err == nil {
 		err = os.MkdirAll(dir.Pending(), 0o700)
@@ -27,25 +33,30 @@ func keepPending(dir project.Store, t Teaching) error {
 	return atomicfile.Write(filepath.Join(dir.Pending(), name), data, 0o600)
 }
 
-func hasPending(dir project.Store) bool { return sysfile.Exists(dir.Pending()) }
-
-// takePending needs the store's lock. A teaching that is stored twice, after a crash, counts once.
-func takePending(dir project.Store, use func(Teaching) ([]Outcome, error)) (outcomes []Outcome, err error) {
-	entries, _ := os.ReadDir(dir.Pending()) // mostly there is no folder
-	for _, entry := range entries {
-		path := filepath.Join(dir.Pending(), entry.Name())
-		if filepath.Ext(path) != ".json" {
-			continue
+// takePending stores what waits, oldest first. A teaching that is stored twice, after a crash, counts once.
+func takePending(folders []string, w *store.Writer) (outcomes []Outcome, err error) {
+	var paths []string
+	for _, folder := range folders {
+		entries, _ := os.ReadDir(folder) // mostly there is none
+		for _, entry := range entries {
+			if filepath.Ext(entry.Name()) == ".json" {
+				paths = append(paths, filepath.Join(folder, entry.Name()))
+			}
 		}
+	}
+	slices.SortFunc(paths, func(a, b string) int { return strings.Compare(filepath.Base(a), filepath.Base(b)) })
+	for _, path := range paths {
 		var t Teaching
 		if data, err := sysfile.Read(path, maxPendingSize); err == nil && json.Unmarshal(data, &t) == nil {
-			stored, err := use(t)
+			stored, err := t.store(w)
 			if outcomes = append(outcomes, stored...); err != nil {
 				return outcomes, err
 			}
 		}
 		_ = os.Remove(path) // if it stays, it is known next time
 	}
-	_ = os.Remove(dir.Pending()) // unless another has come meanwhile
+	for _, folder := range folders {
+		_ = os.Remove(folder) // unless another has come meanwhile
+	}
 	return outcomes, nil
 }

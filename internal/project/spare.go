@@ -2,8 +2,10 @@ package project
 
 import (
 	"path/filepath"
+	"slices"
 
 	"worldmodel/internal/fingerprint"
+	"worldmodel/internal/sysfile"
 )
 
 // SpareStore is where hooks keep their working files when the project's store cannot be written, or when there is
@@ -14,4 +16,19 @@ func (p Project) SpareStore(env Env) Store {
 		return ""
 	}
 	return Store(filepath.Join(state, "spare", fingerprint.Of(string(p.Store))))
+}
+
+// PendingFolders returns where what was learned may wait for the database: in the store, or else in the spare one.
+func (p Project) PendingFolders(env Env) (folders []string) {
+	for _, store := range []Store{p.Store, p.SpareStore(env)} {
+		if store != "" {
+			folders = append(folders, store.Pending())
+		}
+	}
+	return folders
+}
+
+// HasPending reports whether anything waits there.
+func (p Project) HasPending(env Env) bool {
+	return slices.ContainsFunc(p.PendingFolders(env), sysfile.Exists)
 }

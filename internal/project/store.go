@@ -61,11 +61,11 @@ func (s Store) Model() string { return s.join("model") }
 // ModelQueue is the folder with a file for each text that the model has yet to read.
 func (s Store) ModelQueue() string { return filepath.Join(s.Model(), "queue") }
 
-// CommandMark stands in a line of ModelNews for our command, which each harness starts in its own way.
+// CommandMark stands in a line of News for our command, which each harness starts in its own way.
 const CommandMark = "\x00"
 
-// ModelNews is the folder with a file for each line that the user has yet to be told.
-func (s Store) ModelNews() string { return filepath.Join(s.Model(), "news") }
+// News is the folder with a file for each line that the user has yet to be told.
+func (s Store) News() string { return s.join("news") }
 
 // Mined is the file that says how far each transcript has been read.
 func (s Store) Mined() string { return s.join("mined.snapshot") }
