@@ -287,3 +287,16 @@ func TestACorrectionThatHadToWaitActsAndIsAnnounced(t *testing.T) {
 		}
 	}
 }
+
+func TestACorrectionIsWeighedAgainstTheWrittenRulesInForce(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t, files{rulesFile: "[[rule]]\nid = 'no-npm'\nmessage = 'Use pnpm.'\nforbid_command = 'npm'\n"})
+	wantEqual(t, "the answer to a written rule", w.agent("claude").says("never use npm"), "")
+	wantText(t, w.agent("claude").says("never use pnpm, use npm"), "proposes")
+	wantText(t, w.cli("review"), "no-npm forbids")
+	w.agent("claude").wantPassed(shell("pnpm install"))
+
+	w.cli("rule", "mute", "no-npm")
+	wantText(t, w.agent("claude").says("never use npm"), "learned a rule")
+	w.agent("claude").wantDenied(npmInstall)
+}

@@ -10,6 +10,7 @@ import (
 	"worldmodel/internal/project"
 	"worldmodel/internal/rulefile"
 	"worldmodel/internal/rules"
+	"worldmodel/internal/standing"
 	"worldmodel/internal/terminal"
 )
 
@@ -32,24 +33,47 @@ func vet(ctx context.Context, p project.Project, env project.Env, drafts []Draft
 	if len(drafts) == 0 {
 		return nil, nil
 	}
-	written := rulefile.Load(p, env).Rules()
+	written := stoppingRules(p, env)
 	for _, draft := range drafts {
 		rule := &draft.Rule
 		rule.ID = idOf(*rule)
-		covering := slices.IndexFunc(written, func(r rules.Rule) bool {
-			return r.Level() != rules.Warn && covers(r, *rule) && reaches(r, *rule)
-		})
+		covering := slices.IndexFunc(written, func(r rules.Rule) bool { return covers(r, *rule) && reaches(r, *rule) })
 		switch err := learned.Check(*rule); {
 		case err != nil:
 			others = append(others, Outcome{Kind: Refused, Text: rule.Message, Why: err.Error()})
 		case covering >= 0:
 			others = append(others, Outcome{Kind: Known, ID: written[covering].ID, Text: written[covering].Message})
 		default:
-			draft.Doubt = cmp.Or(failedExample(ctx, p, env, *rule), draft.Doubt)
+			draft.Doubt = cmp.Or(failedExample(ctx, p, env, *rule), conflict(*rule, written), draft.Doubt)
 			sound = append(sound, draft)
 		}
 	}
 	return sound, others
+}
+
+// stoppingRules returns the written rules that neither only warn nor are muted.
+func stoppingRules(p project.Project, env project.Env) (stopping []rules.Rule) {
+	standings, _ := standing.Read(p.Store) // if they are damaged, hooks mute nothing either
+	for _, r := range rulefile.Load(p, env).Rules() {
+		if r = standings.Apply(r); r.Enforce != rules.Muted && r.Level() != rules.Warn {
+			stopping = append(stopping, r)
+		}
+	}
+	return stopping
+}
+
+// conflict names a written rule that forbids the command which a draft asks for: together they would leave the agent no way.
+func conflict(draft rules.Rule, written []rules.Rule) string {
+	if len(draft.ForbidCommand) == 0 {
+		return ""
+	}
+	for _, good := range draft.Good {
+		wanted := rules.Rule{ForbidCommand: []string{good}, Paths: draft.Paths}
+		if at := slices.IndexFunc(written, func(r rules.Rule) bool { return covers(r, wanted) && reaches(r, wanted) }); at >= 0 {
+			return learned.Line("it asks for `" + good + "`, which the rule " + written[at].ID + " forbids")
+		}
+	}
+	return ""
 }
 
 // failedExample describes the first of a rule's own examples that it gets wrong, or returns "".
