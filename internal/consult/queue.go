@@ -126,4 +126,3 @@ func Waiting(store project.Store) (questions []string) {
 func Clear(store project.Store) error {
 	return errors.Join(os.RemoveAll(store.ModelQueue()), os.RemoveAll(ledgerPath(store)))
 }
-
