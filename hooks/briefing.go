@@ -80,7 +80,8 @@ func (r *run) prompt() {
 // whilePaused says nothing to the model, but notes what it has missed, for the first prompt after the pause.
 func (r *run) whilePaused() {
 	if r.Event.Kind == harness.End {
-		r.updateWork((*thread.Work).ForgetWords)
+		r.updateWork((*thread.Work).End)
+		r.conversation("").DropSteps()
 	}
 	if r.Event.Kind != harness.Start && r.Event.Kind != harness.Compacted {
 		return

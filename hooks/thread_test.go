@@ -125,15 +125,16 @@ func TestASubagentsWorkCountsButItGetsNoWorkingState(t *testing.T) {
 	wantNoText(t, told, "tabs")
 }
 
-func TestConditionsGoWithAConversationThatEndsDuringAPause(t *testing.T) {
+func TestConditionsAndCallsGoWithAConversationThatEndsDuringAPause(t *testing.T) {
 	t.Parallel()
 	w := newWorld(t, nil)
 	a := w.agent("pi")
 	a.send("input.steer", fields{"text": format})
-	wantText(t, w.inStore("threads"), "QX-0042")
+	a.took(write("notes.txt", "the ledger\n"))
+	wantText(t, w.inStore("threads", "conversations"), "QX-0042", "the ledger")
 	w.cli("pause")
 	a.quit()
-	wantNoText(t, w.inStore("threads"), "QX-0042")
+	wantNoText(t, w.inStore("threads", "conversations"), "QX-0042", "the ledger")
 }
 
 func TestALargeWorkingStateSharesTheBudget(t *testing.T) {

@@ -27,6 +27,10 @@ func Of(store project.Store, main conversation.File) File {
 
 func (f File) path() string { return filepath.Join(f.store.Threads(), f.name) }
 
+func (f File) conversation() conversation.File {
+	return conversation.File(filepath.Join(f.store.Conversations(), f.name))
+}
+
 // Load returns the work with the steps since it was saved taken in. If the file is missing or damaged, those are all that it has.
 func (f File) Load(root string, failed func(conversation.Step) bool) *Work {
 	w := f.read()
@@ -50,7 +54,7 @@ func (f failure) isDamaged() bool {
 
 func (f File) catchUp(w *Work, failed func(conversation.Step) bool) {
 	var steps []conversation.Step
-	steps, w.Read = conversation.File(filepath.Join(f.store.Conversations(), f.name)).StepsFrom(w.Read)
+	steps, w.Read = f.conversation().StepsFrom(w.Read)
 	w.Take(steps, failed)
 }
 
@@ -67,11 +71,6 @@ func (f File) Save(w *Work) error {
 // End forgets the user's words, and the place in steps that are about to be dropped.
 func (w *Work) End() {
 	w.Phase, w.Read = Ended, 0
-	w.ForgetWords()
-}
-
-// ForgetWords drops the conditions.
-func (w *Work) ForgetWords() {
 	w.Conditions.Texts, w.Conditions.Fresh = nil, 0
 	if w.Compacted != nil {
 		w.Compacted.Conditions = nil

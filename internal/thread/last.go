@@ -28,17 +28,22 @@ func (f File) Last(mine *Work) (last *Work) {
 			continue
 		}
 		if w.Phase != Ended {
-			if w.Host.isGone() && len(w.Conditions.Texts) > 0 {
-				w.ForgetWords()
-				_ = other.Save(w) // or else they go with the file
+			if other.catchUp(w, func(conversation.Step) bool { return false }); w.Host.isGone() {
+				other.end(w)
 			}
-			other.catchUp(w, func(conversation.Step) bool { return false })
 		}
 		if w.Worked && mine.At.Sub(w.At) < recent && !w.isRunning(mine) && (last == nil || w.At.After(last.At)) {
 			last = w
 		}
 	}
 	return last
+}
+
+// end does for a conversation that was killed what its last hook would have. If that fails, its files go with their age.
+func (f File) end(w *Work) {
+	if w.End(); f.Save(w) == nil {
+		f.conversation().DropSteps()
+	}
 }
 
 func (w *Work) isRunning(mine *Work) bool {

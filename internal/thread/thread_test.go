@@ -99,14 +99,17 @@ func TestAConversationRunsForAsLongAsItsProcess(t *testing.T) {
 	if err := other.Save(theirs); err != nil {
 		t.Fatal(err)
 	}
+	if err := other.conversation().AddStep(conversation.Step{ID: "read", At: theirs.At}); err != nil {
+		t.Fatal(err)
+	}
 	mine := &Work{Root: "/app", Host: FindHost(), At: now}
-	if Of(store, "mine").Last(mine) != nil {
+	if Of(store, "mine").Last(mine) != nil || len(other.conversation().Steps(1)) == 0 {
 		t.Error("a conversation that waits for its user is taken for the last one")
 	}
 	_ = harness.Process.Kill()
 	_ = harness.Wait()
-	if Of(store, "mine").Last(mine) == nil || len(other.read().Conditions.Texts) > 0 {
-		t.Error("a conversation that was killed is not the last one, or keeps its user's words")
+	if Of(store, "mine").Last(mine) == nil || len(other.read().Conditions.Texts)+len(other.conversation().Steps(1)) > 0 {
+		t.Error("a conversation that was killed is not the last one, or keeps its user's words or its calls")
 	}
 }
 
