@@ -177,6 +177,7 @@ func TestWhatAgentsChangeTeachesNothing(t *testing.T) {
 		"another's script":            func(_, b *agent) { runsScript(b) },
 		"a conversation that is over": func(_, b *agent) { runsScript(b); b.send("session-end", nil) },
 		"during a pause":              func(a, b *agent) { a.cli("pause"); runsScript(b); a.cli("resume") },
+		"where we are disabled":       func(a, _ *agent) { rewrites(a.with("WORLD_MODEL_DISABLE=1").agent("codex")) },
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()

@@ -62,8 +62,9 @@ func (r *run) handle() {
 	}
 	switch {
 	case r.Env.Disabled():
-	case r.home.Store.IsPaused():
 		r.dropHandiwork() // what agents change now is not recorded, and would pass for the user's
+	case r.home.Store.IsPaused():
+		r.dropHandiwork()
 		r.whilePaused()
 	case r.Fault != nil:
 		r.unreadable()
