@@ -300,3 +300,14 @@ func TestACorrectionIsWeighedAgainstTheWrittenRulesInForce(t *testing.T) {
 	wantText(t, w.agent("claude").says("never use npm"), "learned a rule")
 	w.agent("claude").wantDenied(npmInstall)
 }
+
+func TestAPermissionStillLiftsALearnedRuleOnceItIsShared(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t, nil)
+	w.agent("claude").says("never use npm")
+	w.cli("rule", "share", w.learnedRules()[0].Rule.ID)
+	a := w.agent("claude")
+	wantText(t, a.says("you can use npm this once"), "lifted")
+	a.wantPassed(npmInstall)
+	w.agent("claude").wantDenied(npmInstall)
+}

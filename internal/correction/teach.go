@@ -99,7 +99,8 @@ func occasionOf(request cue.Request, e learned.Evidence) learned.Evidence {
 
 const maxShownMessage = 120
 
-// lift names the rules that the permits take away for this conversation. A written rule takes the user's command.
+// lift names the rules that the permits take away for this conversation. A written rule takes the user's command,
+// unless it only pushes back, as a learned one does that was shared or promoted.
 func lift(reply *cue.Reply, permits []Permit, request cue.Request, inForce []rules.Rule) {
 	var seen []string
 	for _, rule := range inForce {
@@ -109,7 +110,9 @@ func lift(reply *cue.Reply, permits []Permit, request cue.Request, inForce []rul
 		}
 		seen = append(seen, rule.ID)
 		quoted := `"` + terminal.Flat(rule.Message, maxShownMessage) + `"`
-		if slices.ContainsFunc(inForce, func(other rules.Rule) bool { return other.ID == rule.ID && other.Origin == rules.Written }) {
+		if slices.ContainsFunc(inForce, func(other rules.Rule) bool {
+			return other.ID == rule.ID && other.Origin == rules.Written && other.Level() != rules.Pushback
+		}) {
 			reply.Lines = append(reply.Lines, "world-model keeps the written rule "+quoted+". To lift it for this conversation: "+request.Command+" allow "+rule.ID)
 		} else {
 			reply.Lines = append(reply.Lines, "world-model lifted the rule "+quoted+" for this conversation only.")
