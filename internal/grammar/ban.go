@@ -15,6 +15,7 @@ type ban struct {
 	objects    []item
 	companions []token // the flags, programs and branches that go with a command
 	setting    []token // what else is said in "Log with X, not Y"
+	leadUp     int     // the words of its sentence before its marker
 	contrasted bool
 	bare       bool // it says "directly" or the like
 	described  bool // the clause may just as well describe how things are

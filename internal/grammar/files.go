@@ -21,8 +21,8 @@ func (m *maker) forbidFiles(it item, d deed) {
 		m.refuse("it is about only some of the files in " + it.name.text)
 		return
 	}
-	if m.mayBeBranch(it) {
-		m.refuse("`" + it.name.text + "` may be a branch")
+	if it.isNamed() && !m.isSurelyPath(it) {
+		m.refuse("`" + it.name.text + "` is not in the project")
 		return
 	}
 	if m.stated {
@@ -41,9 +41,10 @@ func (m *maker) forbidFiles(it item, d deed) {
 	}
 }
 
-// mayBeBranch sees "`release/v1` is frozen".
-func (m *maker) mayBeBranch(it item) bool {
-	return m.marker.is(banned) && len(m.verbs) == 0 && strings.Contains(it.name.text, "/") && !m.exists.isPath(it, using)
+// isSurelyPath reports whether a name is written as only a path is, or exists. `release/v1` may as well be a branch.
+func (m *maker) isSurelyPath(it item) bool {
+	text := it.name.text
+	return !strings.Contains(text, "/") || strings.Contains(text, "*") || it.kind == aPath || m.exists.isPath(it, using)
 }
 
 // onlyOf returns whether a ban on writing is for existing files, for new ones, or for both.

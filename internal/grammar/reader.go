@@ -62,6 +62,7 @@ type statement struct {
 	Instruction
 	bans      []*ban
 	instructs bool
+	hangs     bool // it starts with a condition
 	prefers   bool // it starts as a preference, so only a firm ban counts after that
 }
 
@@ -69,6 +70,7 @@ type statement struct {
 type paragraph struct {
 	names      []token // those that it does not forbid
 	instead    []token // those that it says to use
+	scene      string  // a part of the program that it has spoken of
 	recommends bool    // it says what to use
 	hangs      bool    // a sentence of it starts with a condition
 	redirects  bool    // it says what to edit

@@ -94,13 +94,15 @@ func (m *maker) forbid(it item, d deed) {
 
 func (m *maker) forbidName(it item, d deed, k kind) {
 	isConcept := it.name.known.class != 0 && it.name.known.kind() == ""
-	switch quoted := "`" + it.name.text + "`"; {
+	switch quoted, missing := "`"+it.name.text+"`", m.missingEvidence(it, k); {
 	case d.takesFiles() && (d != committing || k != someCode && k != aFlag && !isConcept):
 		m.refuse(quoted + " is not a path")
 	case !m.servesOnlyAims(it, k):
 		m.refuse("it depends on what " + quoted + " is used for")
 	case m.mayBeExample(it, k):
 		m.refuse(quoted + " reads as an example")
+	case missing != "":
+		m.refuse(missing)
 	case isConcept:
 		m.forbidConcept(it, d)
 	case k == aCommand || k == aFlag:
@@ -167,7 +169,7 @@ func (m *maker) forbidConcept(it item, d deed) {
 	}
 }
 
-// forbidUnclear bans a word that may be a program, a package or a function wherever it is clearly one of them.
+// forbidUnclear bans a word that may be a program, a package or a function, if its place, its shape or the names around it tell which.
 func (m *maker) forbidUnclear(it item, d deed) {
 	rivals := slices.Clone(m.paragraph.names)
 	for _, other := range m.objects {
@@ -184,16 +186,16 @@ func (m *maker) forbidUnclear(it item, d deed) {
 			return
 		}
 	}
-	isOneWord := !strings.Contains(it.name.text, "-")
-	if isOneWord && (m.contrasted || m.bare || it.class&example != 0 || len(m.verbs) == 0 && !m.marker.is(banned)) || m.described {
+	switch isOneWord := !strings.Contains(it.name.text, "-"); {
+	case m.described || isOneWord && (!m.stated || !m.isFirm() || m.contrasted || m.bare || it.class&example != 0):
 		m.refuse("it is not clear what `" + it.name.text + "` is")
-		return
-	}
-	m.forbidPackage(it, d)
-	if isOneWord && !m.marker.is(retired) {
+	case isOneWord: // it has a place in files, so it is no program
+		m.forbidPackage(it, d)
 		m.addContent(it, rules.Rule{Forbid: []string{it.name.text + "("}})
-	}
-	if !m.stated {
+	case m.stated:
+		m.forbidPackage(it, d)
+	default:
+		m.forbidPackage(it, d)
 		m.forbidCommand(it, d)
 	}
 }

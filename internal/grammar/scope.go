@@ -16,6 +16,7 @@ type scope struct {
 	guessed  bool     // the paths are where a word such as "components" usually points
 	files    []string // the kind of file that a heading is about; it narrows only bans on code
 	part     string   // a part of the program that a label names, and no path does; it rules out only bans on code
+	subject  string   // a label that is neither general nor understood
 	isTitle  bool     // the label in hand is the document's
 	language []string
 	except   []string
@@ -114,6 +115,7 @@ const maxLabel = 4
 
 // label applies words that stand over others: a heading, a lead-in, or the start of a sentence.
 func (s *scope) label(tokens []token, exists Exists) {
+	s.noteSubject(tokens)
 	p := takeApart(tokens)
 	for _, ph := range p.phrases {
 		switch {
@@ -156,7 +158,7 @@ func (s *scope) takeArea(label []token, exists Exists) {
 		s.files = globsOf(label, place)
 	}
 	for _, t := range label {
-		switch narrows := word(strings.ToLower(t.text)).keys["narrows"]; {
+		switch narrows := t.key("narrows"); {
 		case !isShort || s.isTitle || has(label, conjunction):
 		case t.is(message) && strings.Contains(t.text, " message"):
 			s.part, s.message = spell(label), true

@@ -19,6 +19,9 @@ type token struct {
 
 func (t token) is(c class) bool { return t.class&c != 0 }
 
+// key looks a key up by the text, since a word with keys and no class is a plain token.
+func (t token) key(name string) string { return word(strings.ToLower(t.text)).keys[name] }
+
 func has(tokens []token, c class) bool { return index(tokens, c) >= 0 }
 
 // without returns a copy that has none of a class.

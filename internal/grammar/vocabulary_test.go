@@ -21,6 +21,8 @@ func TestVocabularyIsWellFormed(t *testing.T) {
 		"market":   strings.Fields("js python rust none"),
 		"narrows":  {"code", "all"},
 		"everyday": {"yes"},
+		"mild":     {"yes"},
+		"general":  {"yes"},
 		"in":       {"anywhere"},
 		"globs":    nil, "for": nil, "rivals": nil, "runner": nil, "command": nil, "containing": nil, "code": nil, "regexp": nil, "import": nil,
 	}

@@ -21,6 +21,7 @@ type walk struct {
 	first, final bool     // of the sentences
 	made         []*ban   // by the text so far
 	excepts      bool     // the next clause is an exception
+	wordsRead    int      // of the sentence, before the clause in hand
 	area         []string // the folder that the text starts by naming
 }
 
@@ -41,7 +42,8 @@ func (w *walk) readSentence(text string, outer Context) Context {
 	if at := index(tokens, condition); at >= 0 && strings.HasPrefix(strings.ToLower(tokens[at].text), "prefer") {
 		w.Why = "it is a preference"
 	}
-	w.paragraph.hangs = w.paragraph.hangs || opening(tokens).is(condition) && !opening(tokens).is(before) && w.Why == ""
+	w.hangs = opening(tokens).is(condition) && !opening(tokens).is(before) && w.Why == ""
+	w.paragraph.hangs = w.paragraph.hangs || w.hangs
 	if opening(tokens).is(verb) && has(tokens, banWord) { // "Use X - never Y" under "Don't"
 		w.open = nil
 	}
@@ -70,6 +72,7 @@ func (w *walk) begin(text string, outer Context) {
 
 func (w *walk) readClauses(clauses []clause, leads bool) {
 	var previous []token
+	w.wordsRead = 0
 	for i, c := range clauses {
 		if leads && i == len(clauses)-1 {
 			c.ends |= colon
@@ -78,7 +81,8 @@ func (w *walk) readClauses(clauses []clause, leads bool) {
 			previous = nil
 		}
 		w.readClause(c, previous, w.first && i == 0)
-		previous = c.tokens
+		w.noteScene(c.tokens)
+		previous, w.wordsRead = c.tokens, w.wordsRead+len(c.tokens)
 	}
 }
 
@@ -153,7 +157,7 @@ func (w *walk) readClause(c clause, previous []token, isFirst bool) {
 		} else if b.contrasted {
 			w.noteNames(tokens[:at], true)
 		}
-		b.bare = has(tokens, bare)
+		b.bare, b.leadUp = has(tokens, bare), w.wordsRead+at
 		w.keep(b, open)
 	}
 	if tokens[0].is(in) && open == nil { // "In P there is no X; never Y"
@@ -209,6 +213,9 @@ func (w *walk) keep(b, open *ban) {
 		w.Text = w.topicFrom + " " + w.said
 	}
 	w.soften(b)
+	if len(b.paths) == 0 {
+		b.part = cmp.Or(b.part, w.paragraph.scene)
+	}
 	b.paragraph = w.paragraph
 	b.described = b.described || b.marker.is(no) && !w.first && !w.paragraph.recommends && allUnnamed(b.objects)
 	w.bans = append(w.bans, b)
@@ -217,12 +224,12 @@ func (w *walk) keep(b, open *ban) {
 	}
 }
 
-// soften doubts a mild ban after a preference or a condition.
+// soften doubts a ban in a sentence that starts with a condition, and a mild one after a preference or such a sentence.
 func (w *walk) soften(b *ban) {
 	if w.prefers && (b.marker.is(nounal) || b.isSoft()) {
 		b.doubts("it is a preference")
 	}
-	if w.paragraph.hangs && b.isSoft() {
+	if w.hangs || w.paragraph.hangs && !b.isFirm() {
 		b.doubts("it depends on a condition before it")
 	}
 }
