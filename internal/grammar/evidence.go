@@ -18,12 +18,14 @@ func (b *ban) isFirm() bool {
 
 // missingEvidence says what a ban on a name lacks for being enforced. The less is known of the name, the plainer the ban must be.
 func (m *maker) missingEvidence(it item, k kind) string {
-	isOwnCode := k == someCode && !isKnownCode(it.name) && !startsWithKeyword(it.name.text) && !m.message
+	isOwnCode := k == someCode && !m.message && isUnknownCode(it.name)
 	isOwn := isOwnCode || (k == anImport || k == unclear) && it.name.known.class == 0
 	switch {
-	case m.leadUp > maxLeadUp || m.leadUp > maxMildLeadUp && (!m.isFirm() || isOwn && !m.stated):
+	case m.comesLate(isOwn):
 		return "it comes late in a long sentence"
-	case isOwnCode && !m.namesAPI(it):
+	case isOwnCode && m.marker.key("mild") != "" && !m.stated:
+		return "it only advises against `" + it.name.text + "`"
+	case isOwnCode && !m.namesAPI(it), k == unclear && it.class&example != 0:
 		return "`" + it.name.text + "` reads as an example"
 	case isOwn && m.subject != "" && !m.stated && (!m.isFirm() || m.leadUp > maxLabel):
 		return "it may hold only for " + m.subject
@@ -31,11 +33,17 @@ func (m *maker) missingEvidence(it item, k kind) string {
 	return ""
 }
 
-// namesAPI reports whether unknown code is meant as it stands. One of two must show it: its shape, or a firm ban on just that.
+func (b *ban) comesLate(onUnknownName bool) bool {
+	return b.leadUp > maxLeadUp || b.leadUp > maxMildLeadUp && (!b.isFirm() || onUnknownName && !b.stated)
+}
+
+// namesAPI reports whether unknown code is meant as it stands. Its shape shows it, or a ban on just that which is firm or has a place.
 func (m *maker) namesAPI(it item) bool {
 	isShaped := it.name.ticked && (isConstruct(it.name.text) || it.kind == someCode)
-	return isOneName(it.name.text) && (isShaped || m.isFirm() && it.class&example == 0)
+	return isOneName(it.name.text) && (isShaped || (m.isFirm() || m.stated) && !m.contrasted && it.class&example == 0)
 }
+
+func isUnknownCode(t token) bool { return !isKnownCode(t) && !startsWithKeyword(t.text) }
 
 // startsWithKeyword sees `import *`, `== null`, `DROP TABLE` and `# type: ignore`.
 func startsWithKeyword(text string) bool {
@@ -44,10 +52,10 @@ func startsWithKeyword(text string) bool {
 	return hasMore && (knownName(first).class != 0 || isSQL(text) || isDirective)
 }
 
-// isOneName reports whether code is a name with nothing made up around it, such as arguments or a value.
+// isOneName reports whether code is a name, and not a phrase, a string or the ending of a name.
 func isOneName(text string) bool {
 	pattern := codePattern(text)
-	return !strings.Contains(pattern, " ") && (!strings.HasPrefix(pattern, "_") || strings.ContainsAny(pattern[1:], "._"))
+	return !strings.Contains(pattern, " ") && strings.IndexAny(pattern, `'"`) != 0 && (!strings.HasPrefix(pattern, "_") || strings.ContainsAny(pattern[1:], "._"))
 }
 
 // noteSubject keeps a label that is about something in particular, which no path or language stands for.

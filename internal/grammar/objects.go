@@ -108,6 +108,9 @@ func (b *ban) attach(phrases []phrase, exists Exists) {
 		if p.lead.is(to|with|in|purpose) && len(items) > 0 && !slices.ContainsFunc(items, func(it item) bool { return !isCompanion(it) }) &&
 			(!p.lead.is(purpose) || items[0].name.ticked) {
 			for _, it := range items {
+				if !it.name.ticked && it.name.known.kind() == common { // "PUSH TO MAIN"
+					it.name.text = strings.ToLower(it.name.text)
+				}
 				b.companions = append(b.companions, it.name)
 			}
 			continue

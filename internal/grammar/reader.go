@@ -103,6 +103,9 @@ func (r *Reader) Read(text string, line int, role Role, c Context) Context {
 	if role == Heading {
 		r.section, below.scope.isTitle = nil, false
 	}
+	if c.scope.isTitle {
+		below.topic = nil
+	}
 	r.section = append(r.section, w.made...)
 	r.section = r.section[max(len(r.section)-maxWanted, 0):]
 	return below

@@ -23,12 +23,15 @@ func (r banReader) resolve(b *ban) {
 	case !isBlank || said.class&(pronoun|generated) != 0:
 	case b.does(editing) && len(b.except) > 0 && len(b.paths) == 0 && len(b.objects) > 0: // "no files outside X"
 		b.objects = []item{{name: token{entry: entry{class: name}, text: everyFile}, kind: aPath}}
-	case r.alone && said.class&noun == 0 && b.does(committing) && !strings.Contains(spell(b.verbs), "stage"):
+	case r.alone && said.class&noun == 0 && b.does(committing) && !strings.Contains(strings.ToLower(spell(b.verbs)), "stage"):
 		b.objects, b.verbs = []item{{name: token{text: "git commit"}}}, []token{word("run")}
 	}
 }
 
 func (r banReader) pointsBack(b *ban, said item) bool {
+	if r.leads && said.class&pronoun == 0 && said.kind == aPath && allUnnamed(r.topic) { // the list that follows outweighs a heading such as "Docs"
+		return false
+	}
 	return said.class&(pronoun|generated|existing) != 0 || len(b.objects) == 0 && (b.deeds()[0] != "" || !r.leads)
 }
 

@@ -187,7 +187,7 @@ func (m *maker) forbidUnclear(it item, d deed) {
 		}
 	}
 	switch isOneWord := !strings.Contains(it.name.text, "-"); {
-	case m.described || isOneWord && (!m.stated || !m.isFirm() || m.contrasted || m.bare || it.class&example != 0):
+	case m.described || isOneWord && (!m.stated || !m.isFirm() || m.contrasted || m.bare):
 		m.refuse("it is not clear what `" + it.name.text + "` is")
 	case isOneWord: // it has a place in files, so it is no program
 		m.forbidPackage(it, d)

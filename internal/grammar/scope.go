@@ -102,9 +102,9 @@ func (s *scope) confine(items []item, exists Exists) bool {
 	return true
 }
 
-// isEverywhere tells "this project" and "any file" from "it", "these files" and "comments".
+// isEverywhere tells "this project" and "any file" from "it", "these files", "package folders" and "comments".
 func isEverywhere(it item) bool {
-	if it.class&plural != 0 || it.class&(pronoun|generic) == pronoun || it.class&fresh != 0 && it.kind == aPath {
+	if it.class&(plural|broad) != 0 || it.class&(pronoun|generic) == pronoun || it.class&fresh != 0 && it.kind == aPath {
 		return false
 	}
 	return it.class&noun == 0 || it.kind == aPath || it.kind == anImport && it.class&pronoun != 0

@@ -67,7 +67,7 @@ const (
 	holds    // what a file does with text that it must have
 	name
 	english // of a name: without backticks it may be an ordinary word
-	broad   // of a program: a ban may well mean only one of its uses; of a place: its globs find only some of it
+	broad   // of a program: a ban may well mean only one of its uses; of a place or noun: it is only some of the files
 	tool    // of a package: it is also run
 	subcommand
 	launcher
