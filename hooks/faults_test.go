@@ -208,13 +208,15 @@ func TestTheEndOfAConversationDrainsTheSpool(t *testing.T) {
 	wantEqual(t, "events", w.events(), 1)
 }
 
-func TestAnOrdinaryToolCallStartsNoOtherProcess(t *testing.T) {
+func TestAnOrdinaryEventDoesNotStartWorldModel(t *testing.T) {
 	inEachHarness(t, func(t *testing.T, harness string) {
 		w := newWorld(t, files{rulesFile: manyRules(200, "forbid = 'bad'") + noLog, "AGENTS.md": saysNoNpm, "../spy": "#!/bin/sh\necho \"$@\" >> \"$HOME/started\"\n"})
+		w.cli("remember", "The depot is in Ghent")
 		w.agent(harness).wantDenied(badWrite)
 		w.must(os.Chmod(w.path("../spy"), 0o755))
 		w.core = w.path("../spy")
 		a := w.agent(harness)
+		wantText(t, a.start(), "Ghent")
 		a.wantDenied(badWrite, install)
 		a.wantPassed(goodWrite, read("README"), shell("git status && ls"))
 		a.run(a.after())

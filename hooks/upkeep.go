@@ -22,7 +22,7 @@ const (
 
 // sync has the store publish a snapshot that a crash kept from it and take in what waits, and shows early whether it is sound.
 func (r *run) sync() {
-	if !r.synced && r.home.Store != "" && (sysfile.Exists(r.home.Store.Database()) || r.home.HasPending(r.Env)) {
+	if store := r.home.Store; !r.synced && store != "" && (sysfile.Exists(store.Database()) && !store.IsSealed() || r.home.HasPending(r.Env)) {
 		r.synced = true
 		r.serve(handover.Sync, syncWait)
 	}

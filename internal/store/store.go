@@ -58,10 +58,14 @@ func Mend(ctx context.Context, dir project.Store) error {
 		behind = r.isBehind()
 		return nil
 	})
-	if err != nil || !behind {
+	switch {
+	case err != nil:
 		return err
+	case behind:
+		return Sync(ctx, dir)
 	}
-	return Sync(ctx, dir)
+	dir.Seal()
+	return nil
 }
 
 // Maintain is Sync followed by Writer.Maintain.
@@ -98,7 +102,11 @@ func write(ctx context.Context, dir project.Store, use func(context.Context, *Wr
 	if err != nil {
 		return err
 	}
-	defer func() { err = errors.Join(err, engine.Close()) }()
+	defer func() {
+		if err = errors.Join(err, engine.Close()); err == nil {
+			dir.Seal()
+		}
+	}()
 	w := &Writer{Reader{dir: dir, db: engine}, engine, func() time.Time { return time.Now().UTC() }}
 	if err := w.upgrade(); err != nil {
 		return err
