@@ -155,6 +155,16 @@ func TestThatMeansTheRefusedCallAndNoEarlierOne(t *testing.T) {
 	}
 }
 
+func TestThatReachesPastAnEditWhichTheTranscriptSpellsOtherwise(t *testing.T) {
+	t.Parallel()
+	row := `{"type":"assistant","message":{"content":[{"type":"tool_use","id":"1","name":"Write","input":{"file_path":"PATH","content":"b"}}]}}`
+	w := newWorld(t, nil)
+	w.write(files{"../said.jsonl": strings.Replace(row, "PATH", w.path("b.txt"), 1) + "\n"})
+	a := w.agent("claude").took(shell("git reset --hard")).took(write("b.txt", "b\n"))
+	told := a.send("user-prompt-submit", fields{"prompt": "never do that again", "transcript_path": w.path("../said.jsonl")})
+	wantText(t, told.first("systemMessage"), "git reset --hard")
+}
+
 func TestPiLearnsFromSteeringButNotFromExtensionsOrTemplates(t *testing.T) {
 	t.Parallel()
 	a := newWorld(t, nil).agent("pi")

@@ -68,7 +68,8 @@ func Teach(ctx context.Context, p project.Project, env project.Env, request cue.
 func unrecordedStep(request cue.Request, steps []conversation.Step) (conversation.Step, bool) {
 	last := conversation.Step{Call: transcript.LastCall(request.Harness, request.Transcript)}.Kept()
 	return last, last.Call.Tool != action.Other && !slices.ContainsFunc(steps, func(step conversation.Step) bool {
-		return step.Call.Tool == last.Call.Tool && step.Call.Path == last.Call.Path && step.Call.Text == last.Call.Text
+		// A transcript spells an edit in its own way.
+		return step.Call.Tool == last.Call.Tool && step.Call.Path == last.Call.Path && (!step.IsCommand() || step.Call.Text == last.Call.Text)
 	})
 }
 
