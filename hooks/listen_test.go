@@ -321,3 +321,11 @@ func TestAPermissionStillLiftsALearnedRuleOnceItIsShared(t *testing.T) {
 	a.wantPassed(npmInstall)
 	w.agent("claude").wantDenied(npmInstall)
 }
+
+func TestTakingALearnedRuleOutOfTheStoreGoesToTheUser(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t, files{rulesFile: noLog})
+	a := w.agent("claude")
+	a.says("never use npm")
+	a.wantVerdicts(verdict{shell("world-model rule share " + w.learnedRules()[0].Rule.ID), "from the store"}, verdict{shell("world-model rule share no-log"), ""})
+}

@@ -54,7 +54,7 @@ func readOrder(args []string) (order Order, ok bool) {
 		ok = slices.Contains([]string{"accept", "reject", "edit"}, words[0])
 	case "rule", "rules":
 		words = words[1:]
-		ok = words[1] != "" && slices.Contains([]string{"remove", "mute", "reset", "unmute", "confirm", "promote"}, words[0])
+		ok = words[1] != "" && slices.Contains([]string{"remove", "mute", "reset", "unmute", "confirm", "promote", "share"}, words[0])
 	}
 	order = Order{Verb: words[0], Subject: words[1], ProjectDir: flags["--project-dir"], User: isSet("--user"), Project: isSet("--project")}
 	return order, ok && !isSet("--help") && !isSet("-h") && !isSet("--dry-run")

@@ -77,10 +77,16 @@ func changesRule(order protect.Order, known []rules.Rule) string {
 	if order.Subject == "" {
 		rule = "every rule that waits for review"
 	}
+	isLearned := false
 	if i := slices.IndexFunc(known, func(r rules.Rule) bool { return r.ID == order.Subject }); i >= 0 {
-		rule = named(known[i])
+		rule, isLearned = named(known[i]), known[i].Origin != rules.Written && known[i].Origin != rules.Prose
 	}
 	switch order.Verb {
+	case "share":
+		if !isLearned { // any other stays where it is, too
+			return ""
+		}
+		return "moves " + rule + " from the store to one worktree's rules file"
 	case "remove":
 		return "removes " + rule
 	case "mute":
