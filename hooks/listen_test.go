@@ -200,7 +200,7 @@ func TestAnOrdinaryPromptStartsNoChild(t *testing.T) {
 	a.start()
 	w.core = w.path("missing")
 	wantEqual(t, "an ordinary prompt", a.says("Add a cart page."), "")
-	wantText(t, a.says("never use npm"), "could not be read")
+	wantText(t, a.says("never use npm"), "could not learn")
 }
 
 func TestATokenInACorrectionIsInNoFile(t *testing.T) {

@@ -12,6 +12,13 @@ import (
 // pointedAt is how many steps back "that" reaches.
 const pointedAt = 4
 
+func (r *reader) reach() int {
+	if r.Interrupted {
+		return 1
+	}
+	return pointedAt
+}
+
 // isPointer reports whether an object is only a verb and a pronoun, as in "do that" and "patch it".
 func isPointer(object words) bool {
 	rest := object.without(article)
@@ -38,7 +45,7 @@ func (r *reader) referent(m remark, object words) lesson {
 	case act.is(verb) && !act.is(use|run|do):
 		return lesson{}
 	}
-	for age := 0; age < pointedAt && (age == 0 || !r.Interrupted); age++ {
+	for age := range r.reach() {
 		if l := r.habitAt(m, func(h habit, d *deed) bool { return d.age == age && h.section != "routine" }); len(l.rules) > 0 {
 			return l
 		}
