@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"runtime"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/google/jsonschema-go/jsonschema"
@@ -55,17 +56,32 @@ func CheckReply(t testing.TB, harness, event string, reply []byte) {
 	}
 }
 
-func validate(harness, event string, reply []byte) error {
+// schemas has each that has been resolved, by harness and event.
+var schemas sync.Map
+
+func schemaFor(harness, event string) (*jsonschema.Resolved, error) {
+	key := [2]string{harness, event}
+	if resolved, ok := schemas.Load(key); ok {
+		return resolved.(*jsonschema.Resolved), nil
+	}
 	data, err := os.ReadFile(fromRoot("schemas", harness+"-reply.schema.json"))
 	if err != nil {
-		return err
+		return nil, err
 	}
 	var schema jsonschema.Schema
 	if err := json.Unmarshal(data, &schema); err != nil {
-		return err
+		return nil, err
 	}
 	schema.Ref = "#/$defs/" + event
 	resolved, err := schema.Resolve(nil)
+	if err == nil {
+		schemas.Store(key, resolved)
+	}
+	return resolved, err
+}
+
+func validate(harness, event string, reply []byte) error {
+	schema, err := schemaFor(harness, event)
 	if err != nil {
 		return err
 	}
@@ -73,5 +89,5 @@ func validate(harness, event string, reply []byte) error {
 	if err := json.Unmarshal(reply, &value); err != nil {
 		return err
 	}
-	return resolved.Validate(value)
+	return schema.Validate(value)
 }
