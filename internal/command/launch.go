@@ -28,9 +28,12 @@ func WithLaunched(commands []action.Command) []action.Command {
 	return all
 }
 
-// IsStartedBy reports whether one of the commands that start the call is the one that the text names.
+// IsStartedBy reports whether the text names one of the commands that start the call, or spells its first words.
 func (c *Call) IsStartedBy(text string) bool {
 	pattern, err := Parse(text)
+	if own := strings.Fields(text); len(own) > 0 && len(own) <= len(c.Args) && slices.Equal(own, c.Args[:len(own)]) {
+		return true // "python3" may stay where "python", which matches it too, is forbidden
+	}
 	return err == nil && slices.ContainsFunc(c.Via, func(args []string) bool {
 		return pattern.Matches(NewCall(action.Command{Dir: c.Dir, Args: args}, c.home))
 	})

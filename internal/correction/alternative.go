@@ -74,11 +74,14 @@ func (r *reader) stops(rule rules.Rule, good *thing, done breach) bool {
 	return done.deed != nil && len(rule.Forbid) > 0 && r.stopsCode(rules.NewSet([]rules.Rule{rule}), done.path, good.text)
 }
 
-// launcherIn finds "uv run" in "use uv run pytest, not pytest".
+// launcherIn finds "uv run" in "use uv run pytest, not pytest", and the spelling that may stay in "python3, not python".
 func launcherIn(good *thing, rule rules.Rule) []string {
 	for _, pattern := range rule.ForbidCommand {
 		if launcher, _, ok := strings.Cut(good.text+" ", " "+firstWord(pattern)+" "); ok {
 			return []string{launcher}
+		}
+		if areRivals(good.text, pattern) {
+			return []string{good.text}
 		}
 	}
 	return nil
@@ -128,7 +131,7 @@ func (r *reader) refuseRival(m remark, good *thing, rest words) {
 	if rest.String() == "for that" || rest.String() == "for everything" {
 		rest = nil
 	}
-	for _, name := range slices.Concat(rivalsOf(good.text), r.namesakes(good), r.launchedBy(good)) {
+	for _, name := range slices.Concat(rivalsOf(good.text), r.launchedBy(good)) {
 		m.bad = with("use", append(words{{text: name, key: strings.ToLower(name)}}, rest...))
 		m.marker.class |= contrast
 		if r.learnIfDone(r.forbid(m, r.ground(m.bad))); len(r.Drafts) > 0 {
@@ -175,18 +178,4 @@ func (r *reader) launchedBy(good *thing) []string {
 		}
 	}
 	return nil
-}
-
-// namesakes finds jest.fn in what the agent wrote, when the user asks for vi.fn.
-func (r *reader) namesakes(good *thing) (found []string) {
-	name := strings.TrimSuffix(good.text, "()")
-	dot := strings.LastIndexByte(name, '.')
-	for _, d := range r.deeds {
-		if at := strings.Index(d.added, name[max(dot, 0):]+"("); dot > 0 && at > 0 {
-			if other := d.added[source.WordStart(d.added, at):at]; other != name[:dot] && grammar.Know(other).Package {
-				found = append(found, other+name[dot:])
-			}
-		}
-	}
-	return found
 }

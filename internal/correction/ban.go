@@ -13,6 +13,10 @@ import (
 // maxRemarks bounds the bans of one message that are read.
 const maxRemarks = 20
 
+// padding adds nothing to a name beside it, as in "inline eslint-disable comments".
+const padding = "inline native stray leftover comment comments statement statements calls blocks keyword annotation annotations " +
+	"directive directives decorator decorators tag tags flag option library lib package module command commands imports nunca"
+
 // lesson is a ban that the grammar has read.
 type lesson struct {
 	remark
@@ -54,6 +58,12 @@ func (r *reader) understand(m remark) lesson {
 		return l
 	}
 	l := r.forbid(m, object)
+	if len(l.rules) == 0 && len(l.things) > 0 {
+		l = r.forbid(m, slices.DeleteFunc(slices.Clone(object), func(w word) bool { return w.thing == nil && source.Listed(padding, w.key) }))
+	}
+	if len(l.rules) > 0 && len(l.rules[0].ForbidCommand) > 0 && strings.HasSuffix(strings.ToLower(m.said), " there") { // "never push there"
+		return r.habitAt(m, func(h habit, d *deed) bool { return d.age == 0 && h.section == "command" })
+	}
 	if isTooWide(l) {
 		l.rules = nil
 	}
@@ -107,7 +117,7 @@ func (r *reader) wasBroken(l lesson) bool {
 // withoutExcuse cuts off a motive that is never a good one, as in "to make the tests pass".
 func withoutExcuse(object words) words {
 	for i := 2; i+2 < len(object); i++ {
-		if object[i].key == "to" && source.Listed("make get", object[i+1].key) && source.Listed("pass passing green away compile happy work", object[len(object)-1].key) {
+		if object[i].key == "to" && source.Listed("make get", object[i+1].key) && source.Listed("pass passing green away compile happy work build ci", object[len(object)-1].key) {
 			return object[:i]
 		}
 	}

@@ -138,7 +138,7 @@ func isInterjection(rest words) bool {
 
 // isStopped tells "stop using X" from "stop docker".
 func isStopped(marker, next word) bool {
-	return strings.HasSuffix(next.key, "ing") || strings.HasSuffix(marker.key, "with") || next.is(pronoun) && len(next.key) > 2
+	return strings.HasSuffix(marker.key, "with") || strings.HasSuffix(firstWord(next.key), "ing") || next.is(pronoun) && len(next.key) > 2
 }
 
 // goesOn reports whether a comma is inside a clause: before a contrast or an exception, after a place, or in a list.

@@ -3,6 +3,7 @@ package correction
 import (
 	"path"
 	"slices"
+	"strings"
 
 	"worldmodel/internal/grammar"
 	"worldmodel/internal/rules"
@@ -23,7 +24,7 @@ func (r *reader) isOneOff(m remark) bool {
 
 // isKnown reports whether a lesson names nothing of the project's own, such as one of its functions.
 func (l lesson) isKnown() bool {
-	return !slices.ContainsFunc(l.things, func(t *thing) bool { return !t.known && t.kind != aPath })
+	return l.allThings(func(t *thing) bool { return t.known || t.kind == aPath })
 }
 
 // corrects reports whether an objection to what the agent has done is about more than this occasion.
@@ -61,12 +62,33 @@ func (r *reader) speaksForItself(l lesson, done breach, good *thing) bool {
 		return false
 	case len(rule.ForbidWrite)+len(rule.ForbidRead) > 0:
 		return r.isHabit(done.deed, "file")
-	case len(rule.Containing)+len(rule.ForbidImport) > 0:
+	case len(rule.Containing) > 0:
 		return l.isKnown()
-	case done.args != nil:
+	case done.args != nil && len(rule.ForbidImport) == 0:
 		return r.isHabit(done.deed, "command") && isNarrow(rule) || good != nil && replaces(good, l, path.Base(done.args[0]))
 	}
-	return l.isKnown() && l.bad[0].base != "add"
+	return l.isKnown() && r.isCommonlyBanned(l, good)
+}
+
+// isCommonlyBanned tells "don't use var" and "don't use lodash" from "don't use re, a split will do".
+func (r *reader) isCommonlyBanned(l lesson, good *thing) bool {
+	hasRival := func(t *thing) bool { return good != nil && areRivals(good.text, t.text) }
+	if len(l.rules[0].ForbidImport) > 0 {
+		return !r.says(symptom) && l.allThings(func(t *thing) bool { return grammar.Know(t.text).Package || hasRival(t) })
+	}
+	isVerb := !l.marker.is(no|banned) && len(l.bad) == 1 // "don't unwrap" is about one value
+	return l.bad[0].base != "add" && (l.soundsGeneral() || l.allThings(func(t *thing) bool { return !isVerb && isFrownedOn(t.text) || hasRival(t) }))
+}
+
+func (l lesson) allThings(test func(*thing) bool) bool {
+	return !slices.ContainsFunc(l.things, func(t *thing) bool { return !test(t) })
+}
+
+// soundsGeneral sees a folder, the tests or a plural, as in "no print statements". Nobody speaks so of one line.
+func (l lesson) soundsGeneral() bool {
+	last := l.bad[len(l.bad)-1].key
+	isPlural := l.marker.is(no) && strings.HasSuffix(last, "s") && isPlain(last) && !isKnown(last)
+	return isPlural || slices.ContainsFunc(l.bad, func(w word) bool { return w.is(spelt) && w.is(preposition) || strings.HasSuffix(w.text, "/") })
 }
 
 // isNarrow tells a ban on "git push --force" or sudo from one on git.

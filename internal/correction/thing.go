@@ -65,6 +65,9 @@ func (r *reader) ground(ws words) (grounded words) {
 		if w.thing != nil {
 			w.class = 0
 		}
+		if prior := grounded.at(len(grounded) - 1).thing; prior != nil && w.thing != nil && prior.kind == aPath && w.thing.kind == aPath && prior.deed == w.thing.deed {
+			grounded = grounded[:len(grounded)-1] // "the CI workflows" is one place
+		}
 		grounded, i = append(grounded, w), i+max(size, 1)
 	}
 	return grounded
@@ -131,10 +134,14 @@ func looksLikeCode(text string) bool {
 
 func isKnown(text string) bool {
 	known := grammar.Know(strings.TrimSuffix(strings.TrimPrefix(text, "."), "()"))
-	return known.Code || known.Concept || known.Package || known.Program || grammar.Know(text).Code ||
-		slices.ContainsFunc(loadVocabulary().habits, func(h habit) bool {
-			return h.section == "code" && strings.Contains(text, strings.TrimSuffix(h.pattern, "("))
-		})
+	return known.Code || known.Concept || known.Package || known.Program || grammar.Know(text).Code || isFrownedOn(text)
+}
+
+// isFrownedOn reports whether code is of a kind that projects ban, unlike print or forEach, which may only be wrong in one spot.
+func isFrownedOn(text string) bool {
+	return slices.Contains(loadVocabulary().frowned, strings.Trim(text, ".()")) || slices.ContainsFunc(loadVocabulary().habits, func(h habit) bool {
+		return h.section == "code" && strings.Contains(text, strings.TrimSuffix(h.pattern, "("))
+	})
 }
 
 func (r *reader) pathAt(w, next word) (*thing, int) {

@@ -113,6 +113,7 @@ type vocabulary struct {
 	phrases   map[string]entry
 	habits    []habit
 	rivals    []rivalry
+	frowned   []string
 	languages [][]string
 }
 
@@ -156,6 +157,8 @@ func (v *vocabulary) addThing(section, line string) {
 	case "rivals":
 		old, better, _ := strings.Cut(line, " > ")
 		v.rivals = append(v.rivals, rivalry{strings.Split(old, ", "), strings.Split(cmp.Or(better, old), ", ")})
+	case "frowned":
+		v.frowned = append(v.frowned, strings.Split(line, ", ")...)
 	case "languages":
 		v.languages = append(v.languages, strings.Split(line, ", "))
 	default:
