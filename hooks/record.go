@@ -76,7 +76,7 @@ func (r *run) record(id string, event journal.Event) {
 	}
 }
 
-// subject is a command's first line or a file's path. What a call writes is never recorded.
+// subject is a command's first line or a file's path. An event never holds what a call writes.
 func (r *run) subject() string {
 	call := r.Event.Call
 	subject := call.Path

@@ -60,7 +60,7 @@ type Rule struct {
 	Bad  []string `json:"bad,omitempty"`
 	Good []string `json:"good,omitempty"`
 
-	Source Source `json:"source"`
+	Source Source `json:"source,omitzero"`
 	Origin Origin `json:"origin,omitempty"`
 	Note   string `json:"note,omitempty"` // why it has the level that it has, or why it is only advice
 	// Families names the kinds of instruction file that hold it, so that a harness that loads one is not told it again.

@@ -49,7 +49,7 @@ func TestAStoreOfFormat1OpensWhole(t *testing.T) {
 	operations := ask(w, func(r *Reader) ([]Operation, error) { return r.Operations(math.MaxInt) })
 	changes := ask(w, func(r *Reader) ([]Change, error) { return r.Changes(3, 9) })
 	got := fmt.Sprintln(status.Events, status.Skipped, len(status.LastCalls), verdicts[0].Rules, w.audit(""), len(operations), len(changes))
-	if want := "3 0 2 [no-npm] [d7yp3mthps4j delivered] 6 2\n"; got != want {
+	if want := "4 0 2 [no-npm] [m1re45sq759t delivered] 9 2\n"; got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
 	if !w.remember("", "orders ship from leeds").Known || len(w.remember("dev.port", "9090").Superseded) != 1 || w.forget("leeds").Already {

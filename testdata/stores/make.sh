@@ -26,6 +26,8 @@ world-model remember --key dev.port 'The dev server listens on port 8080'
 id=$(world-model remember --json 'A mistake' | sed -n 's/.*"id": "\([^"]*\)".*/\1/p')
 world-model forget "$id"
 world-model rule mute no-npm
+hook claude UserPromptSubmit '"prompt":"never use yarn here, use pnpm"'
+world-model remember 'Undone' && world-model undo
 # This event stays in the spool.
 hook codex PostToolUse '"turn_id":"1","tool_use_id":"t2","tool_name":"Bash","tool_input":{"command":"ls"},"tool_response":""'
 
