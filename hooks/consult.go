@@ -18,7 +18,7 @@ const (
 // consultModel starts the optional model on what waits for it, and does not wait itself: a harness takes no prompt
 // until this hook has ended, and a local model can take minutes.
 func (r *run) consultModel() {
-	if r.home.Store == "" || r.Event.Agent != "" || folderSize(r.home.Store.ModelQueue()) == 0 {
+	if r.home.Store == "" || r.Event.Agent != "" || sysfile.FolderSize(r.home.Store.ModelQueue()) == 0 {
 		return
 	}
 	if err := r.Core.Start(r.home.dir, handover.Service, handover.Consult); err != nil {

@@ -8,6 +8,7 @@ import (
 	"worldmodel/internal/atomicfile"
 	commandline "worldmodel/internal/command"
 	"worldmodel/internal/rules"
+	"worldmodel/internal/sysfile"
 )
 
 // share is the part of an action that answers to one project's rules.
@@ -77,7 +78,7 @@ func (r *run) ownersOfFile(path string) []*place {
 	if slices.Contains(owners, r.home) {
 		return owners
 	}
-	if inside, err := filepath.Rel(r.home.dir, path); err == nil && filepath.IsLocal(inside) {
+	if _, inside := sysfile.Below(r.home.dir, path); inside {
 		return owners
 	}
 	return append(owners, r.home)
@@ -103,9 +104,5 @@ func withoutLinkedFolders(path string) string {
 	if dir == path {
 		return path
 	}
-	resolved, err := filepath.EvalSymlinks(dir)
-	if err != nil {
-		resolved = withoutLinkedFolders(dir)
-	}
-	return filepath.Join(resolved, filepath.Base(path))
+	return filepath.Join(sysfile.Resolved(dir), filepath.Base(path))
 }

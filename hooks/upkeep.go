@@ -2,7 +2,6 @@ package hooks
 
 import (
 	"errors"
-	"os"
 	"time"
 
 	"worldmodel/internal/conversation"
@@ -43,7 +42,7 @@ func (r *run) tidy() {
 			conversation.PruneCalls(store, r.Now)
 		}
 	}
-	if r.home.Store != "" && (folderSize(r.home.Store.Spool()) >= least || r.home.HasPending(r.Env)) {
+	if r.home.Store != "" && (sysfile.FolderSize(r.home.Store.Spool()) >= least || r.home.HasPending(r.Env)) {
 		r.serve(handover.Maintain, wait)
 	}
 }
@@ -56,14 +55,4 @@ func (r *run) serve(service string, within time.Duration) {
 	if err != nil {
 		r.storeTrouble(err)
 	}
-}
-
-func folderSize(dir string) (size int64) {
-	entries, _ := os.ReadDir(dir) // a missing folder is empty
-	for _, entry := range entries {
-		if info, err := entry.Info(); err == nil {
-			size += info.Size()
-		}
-	}
-	return size
 }

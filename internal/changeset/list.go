@@ -56,13 +56,13 @@ func isRealFolder(path string) bool {
 
 // FromRoot returns a path from the root with slashes, and whether it lies inside, by whichever links the two were reached.
 func FromRoot(root, path string) (string, bool) {
-	name, err := filepath.Rel(root, path)
-	if err != nil || !filepath.IsLocal(name) {
+	name, inside := sysfile.Below(root, path)
+	if !inside {
 		realRoot, _ := filepath.EvalSymlinks(root) // what cannot be resolved is outside
 		realPath, _ := filepath.EvalSymlinks(path)
-		name, err = filepath.Rel(realRoot, realPath)
+		name, inside = sysfile.Below(realRoot, realPath)
 	}
-	return filepath.ToSlash(name), err == nil && filepath.IsLocal(name)
+	return filepath.ToSlash(name), inside
 }
 
 func inFolder(ctx context.Context, p project.Project, folder string) ([]string, error) {

@@ -10,6 +10,7 @@ import (
 	"worldmodel/internal/patch"
 	"worldmodel/internal/project"
 	"worldmodel/internal/redact"
+	"worldmodel/internal/sysfile"
 )
 
 const maxDeeds = 6
@@ -56,10 +57,10 @@ func shown(path, dir string, p project.Project, env project.Env) string {
 	if !filepath.IsAbs(path) && !strings.HasPrefix(path, "~/") {
 		path = filepath.Join(dir, path)
 	}
-	if inside, err := filepath.Rel(p.Root, path); err == nil && filepath.IsLocal(inside) {
-		path = inside
-	} else if inside, err := filepath.Rel(env.Home(), path); err == nil && filepath.IsLocal(inside) {
-		path = filepath.Join("~", inside)
+	if way, inside := sysfile.Below(p.Root, path); inside {
+		path = way
+	} else if way, inside := sysfile.Below(env.Home(), path); inside {
+		path = filepath.Join("~", way)
 	}
 	return redact.Text(filepath.ToSlash(path))
 }

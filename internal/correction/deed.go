@@ -11,6 +11,7 @@ import (
 	"worldmodel/internal/foresee"
 	"worldmodel/internal/rules"
 	"worldmodel/internal/source"
+	"worldmodel/internal/sysfile"
 )
 
 // RecentSteps is how far back a message can point.
@@ -52,10 +53,10 @@ func deedsOfCall(call action.Call, root string) (all []deed) {
 		if abs = path; !filepath.IsAbs(path) {
 			abs = filepath.Join(call.Dir, path)
 		}
-		if rel, _ = filepath.Rel(root, abs); !filepath.IsLocal(rel) {
-			rel = ""
+		if way, inside := sysfile.Below(root, abs); inside {
+			rel = filepath.ToSlash(way)
 		}
-		return abs, filepath.ToSlash(rel)
+		return abs, rel
 	}
 	changed := func(path, before, after string, existed bool) {
 		abs, rel := fromRoot(path)

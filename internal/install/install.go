@@ -10,6 +10,7 @@ import (
 
 	"worldmodel/internal/harness"
 	"worldmodel/internal/project"
+	"worldmodel/internal/sysfile"
 )
 
 // Scope says whether an installation holds for one project or for all of a user's.
@@ -80,7 +81,7 @@ func (i *Installer) Present(m *Machine) bool {
 			return true
 		}
 	}
-	return exists(i.userFolder(m.Env))
+	return sysfile.Exists(i.userFolder(m.Env))
 }
 
 func (i *Installer) userFolder(env project.Env) string {

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"worldmodel/internal/project"
+	"worldmodel/internal/sysfile"
 )
 
 // The names of our programs.
@@ -125,13 +126,8 @@ func (m *Machine) runnable(path string) bool {
 }
 
 func within(folder, path string) (string, bool) {
-	inside, err := filepath.Rel(folder, path)
-	return inside, folder != "" && err == nil && filepath.IsLocal(inside) && inside != "."
-}
-
-func exists(path string) bool {
-	_, err := os.Lstat(path)
-	return err == nil
+	way, inside := sysfile.Below(folder, path)
+	return way, folder != "" && inside && way != "."
 }
 
 func sameFile(a, b string) bool {

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"worldmodel/internal/atomicfile"
+	"worldmodel/internal/sysfile"
 )
 
 // Plan is every change that installing or uninstalling would make. Building one changes nothing.
@@ -216,7 +217,7 @@ func (p *Plan) include(site Site, file File, created bool) error {
 		return nil
 	}
 	others, _ := p.record.release(list.Path, site.Folder)
-	if c, _, _, err := p.open(file); slices.ContainsFunc(others, exists) || created && err == nil && c.after.exists {
+	if c, _, _, err := p.open(file); slices.ContainsFunc(others, sysfile.Exists) || created && err == nil && c.after.exists {
 		delete(p.record.Files, targetOf(list.Path))
 		return nil
 	}
@@ -249,7 +250,7 @@ func (p *Plan) unlink(site Site) {
 func (p *Plan) setLink(path, target string) {
 	current, notLink := os.Readlink(path)
 	planned := slices.ContainsFunc(p.links, func(l link) bool { return l.path == path })
-	if current != target && !planned && (notLink == nil || !exists(path)) {
+	if current != target && !planned && (notLink == nil || !sysfile.Exists(path)) {
 		p.links = append(p.links, link{path, current, target})
 	}
 }
@@ -296,7 +297,7 @@ func mentionsUs(text string) bool {
 
 // targetOf resolves the links in a path whose end need not exist, so that a file has one name before and after it is made.
 func targetOf(path string) string {
-	if folder := filepath.Dir(path); folder != path && !exists(path) {
+	if folder := filepath.Dir(path); folder != path && !sysfile.Exists(path) {
 		return filepath.Join(resolved(folder), filepath.Base(path))
 	}
 	if target, err := atomicfile.Target(path); err == nil {

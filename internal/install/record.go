@@ -8,6 +8,8 @@ import (
 	"path/filepath"
 	"slices"
 
+	"worldmodel/internal/sysfile"
+
 	udiff "github.com/aymanbagabas/go-udiff"
 )
 
@@ -98,7 +100,7 @@ func (r *record) release(shared, folder string) (others []string, known bool) {
 
 // makeFolder makes a folder and those above it, and notes which were missing.
 func (r *record) makeFolder(folder string, mode os.FileMode) error {
-	for missing := folder; !exists(missing) && missing != filepath.Dir(missing); missing = filepath.Dir(missing) {
+	for missing := folder; !sysfile.Exists(missing) && missing != filepath.Dir(missing); missing = filepath.Dir(missing) {
 		if !slices.Contains(r.Folders, missing) {
 			r.Folders = append(r.Folders, missing)
 		}

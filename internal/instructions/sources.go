@@ -115,6 +115,6 @@ func isForPeople(name string) bool {
 }
 
 func isInside(dir, file string) bool {
-	way, err := filepath.Rel(dir, file)
-	return err == nil && filepath.IsLocal(way)
+	_, inside := sysfile.Below(dir, file)
+	return inside
 }

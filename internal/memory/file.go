@@ -2,8 +2,9 @@ package memory
 
 import (
 	"fmt"
-	"os"
 	"path/filepath"
+
+	"worldmodel/internal/sysfile"
 )
 
 // FileIn returns the value of Memory.File for a path that was typed in dir, or else from the project's root.
@@ -15,30 +16,14 @@ func FileIn(root, dir, path string) (string, error) {
 	full := path
 	if !filepath.IsAbs(path) {
 		full = filepath.Join(dir, path)
-		if fromRoot := filepath.Join(root, path); !exists(full) && exists(fromRoot) && filepath.IsLocal(path) {
+		if fromRoot := filepath.Join(root, path); !sysfile.Exists(full) && sysfile.Exists(fromRoot) && filepath.IsLocal(path) {
 			full = fromRoot
 		}
 	}
-	for _, spelling := range [][2]string{{root, full}, {resolve(root), resolve(full)}} {
-		if inside, err := filepath.Rel(spelling[0], spelling[1]); err == nil && filepath.IsLocal(inside) {
-			return filepath.ToSlash(inside), nil
+	for _, spelling := range [][2]string{{root, full}, {sysfile.Resolved(root), sysfile.Resolved(full)}} {
+		if way, inside := sysfile.Below(spelling[0], spelling[1]); inside {
+			return filepath.ToSlash(way), nil
 		}
 	}
 	return "", fmt.Errorf("%s is outside the project; name a file in %s, or none", full, root)
-}
-
-func exists(path string) bool {
-	_, err := os.Lstat(path)
-	return err == nil
-}
-
-// resolve follows the links in as much of a path as exists.
-func resolve(path string) string {
-	if resolved, err := filepath.EvalSymlinks(path); err == nil {
-		return resolved
-	}
-	if parent := filepath.Dir(path); parent != path {
-		return filepath.Join(resolve(parent), filepath.Base(path))
-	}
-	return path
 }

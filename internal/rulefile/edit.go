@@ -19,6 +19,7 @@ import (
 
 	"worldmodel/internal/atomicfile"
 	"worldmodel/internal/rules"
+	"worldmodel/internal/sysfile"
 )
 
 const newFileHeader = "# Rules that world-model holds a coding agent to. A change applies to the agent's next call.\n" +
@@ -180,8 +181,8 @@ func (p Place) leavesProject() bool {
 	}
 	root, rootErr := filepath.EvalSymlinks(p.root)
 	target, targetErr := atomicfile.Target(p.path)
-	way, err := filepath.Rel(root, target)
-	return errors.Join(rootErr, targetErr, err) != nil || !filepath.IsLocal(way) || strings.HasPrefix(filepath.ToSlash(way), ".git/")
+	way, inside := sysfile.Below(root, target)
+	return errors.Join(rootErr, targetErr) != nil || !inside || strings.HasPrefix(filepath.ToSlash(way), ".git/")
 }
 
 // lock locks the folder that holds the file. That leaves nothing in the work tree, and works where the store is

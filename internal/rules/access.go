@@ -40,7 +40,7 @@ func isBuildOutput(path string) bool {
 func (c *checker) checkTree(r *Rule, tree action.Change, forbidden globs, covered func(string, bool) bool) {
 	for _, g := range forbidden {
 		for _, file := range c.filesInTree(tree, g) {
-			if covered(file, false) && r.narrowsTo(exists(file)) {
+			if covered(file, false) && r.narrowsTo(sysfile.Exists(file)) {
 				c.report(r, file, 0, c.verb(tree)+" `"+c.shown(tree.Path)+"`, which holds `"+c.shown(file)+"`")
 				return
 			}

@@ -127,5 +127,5 @@ func (d disk) isForFiles(g glob) bool {
 		return slices.Contains([]byte(filepath.Base(g.pattern)), '.')
 	}
 	path := filepath.Join(d.origin(g), g.pattern)
-	return !sysfile.IsDir(path) && (filepath.Ext(path) != "" || exists(path))
+	return !sysfile.IsDir(path) && (filepath.Ext(path) != "" || sysfile.Exists(path))
 }

@@ -71,11 +71,6 @@ func isDisposable(names string) bool {
 	return false
 }
 
-func exists(path string) bool {
-	_, err := os.Lstat(path)
-	return err == nil
-}
-
 // filesInTree returns those files that a change to a whole folder touches which the glob may cover.
 func (c *checker) filesInTree(tree action.Change, g glob) []string {
 	if g.negated || c.origin(g) == "" {

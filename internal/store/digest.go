@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
 	"strings"
 
 	"worldmodel/internal/brief"
@@ -95,14 +94,7 @@ func (r *Reader) isBehind() bool {
 	if all, err := r.Learned(); err == nil && !learned.Publishable(all).IsPublished(r.dir) {
 		return true
 	}
-	var size int64
-	entries, _ := os.ReadDir(r.dir.Spool())
-	for _, entry := range entries {
-		if info, err := entry.Info(); err == nil {
-			size += info.Size()
-		}
-	}
-	return size > longSpool
+	return sysfile.FolderSize(r.dir.Spool()) > longSpool
 }
 
 // checkNotLost keeps a new database from overwriting the digest of one that vanished. It looks for the database again

@@ -1,4 +1,4 @@
-// Package sysfile reads files on the hook's path. It never waits on a pipe or a device, never reads past a limit,
+// Package sysfile reads files and looks up paths for the hook. It never waits on a pipe or a device, never reads past a limit,
 // and on Unix it bypasses os.File, whose first use starts the runtime's poller.
 package sysfile
 
@@ -23,4 +23,15 @@ func IsDir(path string) bool {
 func Exists(path string) bool {
 	_, err := os.Lstat(path)
 	return err == nil
+}
+
+// FolderSize returns the bytes of the entries directly in a folder. A missing folder is empty.
+func FolderSize(dir string) (size int64) {
+	entries, _ := os.ReadDir(dir)
+	for _, entry := range entries {
+		if info, err := entry.Info(); err == nil {
+			size += info.Size()
+		}
+	}
+	return size
 }

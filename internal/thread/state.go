@@ -7,6 +7,7 @@ import (
 
 	"worldmodel/internal/brief"
 	"worldmodel/internal/outcome"
+	"worldmodel/internal/sysfile"
 )
 
 // State is what a brief says of the work.
@@ -51,8 +52,8 @@ func (f failure) isOfTheWork() bool {
 }
 
 func (w *Work) name(path string) (string, bool) {
-	name, err := filepath.Rel(w.Root, path)
-	return filepath.ToSlash(name), err == nil && filepath.IsLocal(name)
+	name, inside := sysfile.Below(w.Root, path)
+	return filepath.ToSlash(name), inside
 }
 
 // spell writes parts as one command line that starts at the worktree's root.

@@ -8,6 +8,7 @@ import (
 	"worldmodel/internal/action"
 	"worldmodel/internal/foresee"
 	"worldmodel/internal/rules"
+	"worldmodel/internal/sysfile"
 	"worldmodel/internal/terminal"
 )
 
@@ -68,7 +69,7 @@ func quoted(text string) string { return "`" + terminal.Flat(text, maxQuoted) + 
 
 func (c *comparison) shown(path string) string {
 	for _, origin := range [][2]string{{c.scope.Root, "."}, {c.scope.Home, "~"}} {
-		if way, err := filepath.Rel(origin[0], path); err == nil && filepath.IsLocal(way) {
+		if way, inside := sysfile.Below(origin[0], path); inside {
 			return filepath.ToSlash(filepath.Join(origin[1], way))
 		}
 	}

@@ -14,6 +14,7 @@ import (
 	"worldmodel/internal/protect"
 	"worldmodel/internal/rulefile"
 	"worldmodel/internal/source"
+	"worldmodel/internal/sysfile"
 )
 
 const (
@@ -71,16 +72,7 @@ func resolved(path string) string {
 	if whole, err := filepath.EvalSymlinks(path); err == nil {
 		return whole
 	}
-	return filepath.Join(resolvedFolder(filepath.Dir(path)), filepath.Base(path))
-}
-
-func resolvedFolder(dir string) string {
-	if whole, err := filepath.EvalSymlinks(dir); err == nil {
-		return whole
-	} else if filepath.Dir(dir) == dir {
-		return dir
-	}
-	return filepath.Join(resolvedFolder(filepath.Dir(dir)), filepath.Base(dir))
+	return filepath.Join(sysfile.Resolved(filepath.Dir(path)), filepath.Base(path))
 }
 
 // find follows path through the links that the call leaves, and returns where it ends and the innermost change on the way.

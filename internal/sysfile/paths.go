@@ -1,0 +1,20 @@
+package sysfile
+
+import "path/filepath"
+
+// Below returns the way from dir to path, and whether path is dir or lies in it. It goes by the names alone.
+func Below(dir, path string) (way string, inside bool) {
+	way, err := filepath.Rel(dir, path)
+	return way, err == nil && filepath.IsLocal(way)
+}
+
+// Resolved follows the links in as much of a path as exists.
+func Resolved(path string) string {
+	if whole, err := filepath.EvalSymlinks(path); err == nil {
+		return whole
+	}
+	if parent := filepath.Dir(path); parent != path {
+		return filepath.Join(Resolved(parent), filepath.Base(path))
+	}
+	return path
+}
