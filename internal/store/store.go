@@ -36,19 +36,14 @@ type Writer struct {
 // Write opens the store, making it if need be, and calls use. Afterwards it publishes the digest if that is out of date,
 // and drains the spool. The context bounds the wait for the lock (kv.ErrBusy) and the drain, but not use.
 func Write(ctx context.Context, dir project.Store, use func(*Writer) error) error {
-	return write(ctx, dir, func(ctx context.Context, w *Writer) error {
-		if err := use(w); err != nil {
-			return err
-		}
-		// The events stay in the spool, and Sync and Verify report why.
-		_ = errors.Join(w.publish(), w.drain(ctx))
-		return nil
+	return write(ctx, dir, func(_ context.Context, w *Writer) error { return use(w) }, func(ctx context.Context, w *Writer) {
+		_ = w.drain(ctx) // the events stay in the spool, and Sync and Verify report why
 	})
 }
 
 // Sync drains the spool until ctx ends, and publishes the digest if it is missing, damaged or behind.
 func Sync(ctx context.Context, dir project.Store) error {
-	return write(ctx, dir, func(ctx context.Context, w *Writer) error { return w.drain(ctx) })
+	return write(ctx, dir, func(ctx context.Context, w *Writer) error { return w.drain(ctx) }, nil)
 }
 
 // Mend is Sync if hooks' files are behind or the spool is long. Otherwise it only reads, which costs far less.
@@ -70,7 +65,7 @@ func Mend(ctx context.Context, dir project.Store) error {
 
 // Maintain is Sync followed by Writer.Maintain.
 func Maintain(ctx context.Context, dir project.Store) error {
-	return write(ctx, dir, func(ctx context.Context, w *Writer) error { return errors.Join(w.drain(ctx), w.Maintain()) })
+	return write(ctx, dir, func(ctx context.Context, w *Writer) error { return errors.Join(w.drain(ctx), w.Maintain()) }, nil)
 }
 
 // NeedsMaintenance reports whether Maintain would rewrite the database.
@@ -88,7 +83,8 @@ func (w *Writer) Maintain() error {
 	return w.engine.Maintain()
 }
 
-func write(ctx context.Context, dir project.Store, use func(context.Context, *Writer) error) (err error) {
+// write calls use, publishes, and then calls afterwards, if there is one and use has not failed.
+func write(ctx context.Context, dir project.Store, use func(context.Context, *Writer) error, afterwards func(context.Context, *Writer)) (err error) {
 	defer func() { err = explain(dir, err) }()
 	ctx, cancel := withDeadline(ctx)
 	defer cancel()
@@ -113,10 +109,14 @@ func write(ctx context.Context, dir project.Store, use func(context.Context, *Wr
 	}
 	// Publish even after an error, since an import may have got part of the way.
 	err = use(ctx, w)
-	if publishErr := w.publish(); err == nil {
-		return publishErr
+	publishErr := w.publish()
+	if err != nil {
+		return err
 	}
-	return err
+	if afterwards != nil {
+		afterwards(ctx, w)
+	}
+	return publishErr
 }
 
 // Read opens the store and calls use. It makes no store, answers where nothing can be written, and counts the events
