@@ -1,4 +1,4 @@
-# Packages the platform that it runs on, since the code index needs that platform's C compiler. See docs/releases.md.
+# Packages the platform that it runs on, since the code index needs that platform's C compiler. See docs/development.md.
 version: 2
 project_name: world-model
 

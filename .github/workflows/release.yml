@@ -1,4 +1,4 @@
-# This workflow has never been run. docs/releases.md says how it was checked.
+# This workflow has never been run. docs/development.md says how it was checked.
 name: release
 
 on:

@@ -1,4 +1,4 @@
-# docs/http.md says how to use this.
+# docs/reference/http.md says how to use this.
 name: world-model
 
 services:

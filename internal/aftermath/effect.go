@@ -1,5 +1,5 @@
 // Package aftermath finds what a call has added to a worktree's files, where that could not be foreseen.
-// docs/after.md says what it reports and when it keeps silent.
+// docs/reference/matching.md says what it reports and when it keeps silent.
 package aftermath
 
 import (

@@ -10,7 +10,7 @@ import (
 	"worldmodel/internal/rules"
 )
 
-// docs/proof.md gives the reasons for these.
+// docs/reference/check.md gives the reasons for these.
 const (
 	// Recent is how many of the newest commits show a project's habits.
 	Recent      = 50

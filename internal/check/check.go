@@ -1,4 +1,4 @@
-// Package check holds files and commits to the rules that the hook holds an agent to. docs/check.md says which.
+// Package check holds files and commits to the rules that the hook holds an agent to. docs/reference/check.md says which.
 package check
 
 import (

@@ -16,7 +16,7 @@ import (
 	"worldmodel/internal/truth"
 )
 
-// newOldCommands returns the commands of World Model MCP that help leaves out. docs/moving.md lists them.
+// newOldCommands returns the commands of World Model MCP that help leaves out. docs/reference/moving.md lists them.
 func newOldCommands(a *app) []*cobra.Command {
 	commands := []*cobra.Command{newDecisionsCommand(a), newDecayCommand(a), newRegisterCommand(a), newSearchGlobalCommand(a), newMigrateCommand(a)}
 	for _, cmd := range commands {

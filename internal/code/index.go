@@ -1,5 +1,5 @@
 // Package code keeps the index of a project's code: each worktree's files, what they hold, and when each symbol existed.
-// It has a database of its own, which can always be made again. docs/storage.md lists its files and keys.
+// It has a database of its own, which can always be made again. docs/architecture.md lists its files and keys.
 package code
 
 import (

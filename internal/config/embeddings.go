@@ -3,7 +3,7 @@ package config
 // DefaultQueryTimeout is in seconds.
 const DefaultQueryTimeout = 3
 
-// Embeddings is the optional endpoint that turns texts into vectors. docs/embeddings.md explains each key.
+// Embeddings is the optional endpoint that turns texts into vectors. docs/reference/models.md explains each key.
 type Embeddings struct {
 	URL     string `json:"url"` // "" if there is none
 	Model   string `json:"model"`

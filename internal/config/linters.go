@@ -8,7 +8,7 @@ const (
 	GolangciLint = "golangci-lint"
 )
 
-// Linters lets some projects' own linters run. docs/linters.md explains each key.
+// Linters lets some projects' own linters run. docs/reference/code.md explains each key.
 type Linters struct {
 	Projects  []string `json:"projects"` // roots, absolute or from ~
 	Folders   []string `json:"folders"`  // every project in or below these

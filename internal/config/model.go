@@ -13,7 +13,7 @@ const (
 	MaxTimeout     = 1800
 )
 
-// Model is one endpoint of the optional model. docs/model.md explains each key.
+// Model is one endpoint of the optional model. docs/reference/models.md explains each key.
 type Model struct {
 	API     string `json:"api"`
 	URL     string `json:"url"`

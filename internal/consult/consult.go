@@ -1,5 +1,5 @@
 // Package consult has the optional model read what the grammar could not. Text waits in a queue, so that no prompt
-// waits for a model, and an answer is only a draft. docs/model.md describes it.
+// waits for a model, and an answer is only a draft. docs/reference/models.md describes it.
 package consult
 
 import (

@@ -89,7 +89,7 @@ func (s *Server) route(w http.ResponseWriter, r *http.Request) (any, error) {
 		}
 		return route.answer(s, parsed)
 	}
-	return nil, fail(notFound, "there is no such route; docs/dashboard.md lists those under %s", prefix)
+	return nil, fail(notFound, "there is no such route; docs/reference/dashboard.md lists those under %s", prefix)
 }
 
 // request is a call of the API, with the page of a list that it asks for.

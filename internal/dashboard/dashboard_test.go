@@ -138,7 +138,7 @@ func (s served) scanned() gjson.Result {
 }
 
 func TestDocsListEveryRouteAndError(t *testing.T) {
-	docs, err := os.ReadFile("../../docs/dashboard.md")
+	docs, err := os.ReadFile("../../docs/reference/dashboard.md")
 	must(t, err)
 	var documented, offered []string
 	for _, row := range regexp.MustCompile("(?m)^\\| `((?:GET|POST) \\w+)` |^\\| `(\\w+)` \\| (\\d+) ").FindAllStringSubmatch(string(docs), -1) {

@@ -1,5 +1,5 @@
 // Package dashboard serves a page about one project, and its JSON API, on loopback. It opens the store for each request
-// and never holds it in between. docs/dashboard.md describes both.
+// and never holds it in between. docs/reference/dashboard.md describes both.
 package dashboard
 
 import (

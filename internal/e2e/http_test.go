@@ -10,7 +10,7 @@ import (
 	"worldmodel/internal/e2e/rig"
 )
 
-// The entries are those of docs/http.md.
+// The entries are those of docs/reference/http.md.
 func TestAHarnessUsesTheServerOverHTTPWithAToken(t *testing.T) {
 	inEach(t, []rig.Harness{rig.Claude(), rig.Codex()}, func(t *testing.T, h rig.Harness) {
 		p := newProject(t)

@@ -1,5 +1,5 @@
 // Package edits infers a rule when the user keeps changing what agents wrote in the same way.
-// docs/edits.md says what counts.
+// docs/reference/learning.md says what counts.
 package edits
 
 import (

@@ -1,4 +1,4 @@
-// Package embedding has the user's endpoint turn texts into vectors, and finds memories by them. docs/embeddings.md
+// Package embedding has the user's endpoint turn texts into vectors, and finds memories by them. docs/reference/models.md
 // says what is sent, and when.
 package embedding
 

@@ -1,4 +1,4 @@
-// Package fixes warns of a change that takes away the lines that once fixed a bug. docs/fixes.md describes it.
+// Package fixes warns of a change that takes away the lines that once fixed a bug. docs/reference/code.md describes it.
 package fixes
 
 import (

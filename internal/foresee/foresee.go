@@ -1,4 +1,4 @@
-// Package foresee works out what a tool call will do. It only reads the disk. docs/actions.md says what it sees.
+// Package foresee works out what a tool call will do. It only reads the disk. docs/reference/matching.md says what it sees.
 package foresee
 
 import (

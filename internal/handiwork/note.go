@@ -1,5 +1,5 @@
 // Package handiwork notes what agents have left in a worktree, so that the user's changes to it can be told later.
-// It runs in the hook. docs/edits.md describes the whole.
+// It runs in the hook. docs/reference/learning.md describes the whole.
 package handiwork
 
 import (

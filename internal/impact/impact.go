@@ -1,5 +1,5 @@
 // Package impact says what a change to a file may break, from the code index, git's history, conversations and memories.
-// docs/impact.md describes the answer.
+// docs/reference/code.md describes the answer.
 package impact
 
 import (

@@ -1,5 +1,5 @@
 // Package index is the search index of the memories: the postings of each term, and a table of what ranking and filters
-// need to know without reading a record. All of it is derived from the records; docs/storage.md describes the values.
+// need to know without reading a record. All of it is derived from the records; docs/architecture.md describes the values.
 package index
 
 import (

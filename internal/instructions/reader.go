@@ -1,5 +1,5 @@
 // Package instructions finds the rules in the files that people already write for agents: AGENTS.md and its kin.
-// docs/instructions.md says which files are read, and how.
+// docs/reference/instructions.md says which files are read, and how.
 package instructions
 
 import (

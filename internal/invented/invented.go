@@ -1,5 +1,5 @@
 // Package invented finds uses of names that the project's own code provably lacks. Each language is a package below it,
-// listed in package checkers. docs/invented.md says what is reported, and when there is silence.
+// listed in package checkers. docs/reference/code.md says what is reported, and when there is silence.
 package invented
 
 import (

@@ -1,5 +1,5 @@
 // Package keys is the layout of the database, in one place so that no two prefixes overlap.
-// A change to it is a new format; docs/storage.md describes the values.
+// A change to it is a new format; docs/architecture.md describes the values.
 package keys
 
 import (

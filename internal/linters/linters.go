@@ -1,5 +1,5 @@
 // Package linters asks a project's own linters what a change adds. They are the project's code, so none runs unless
-// the user's config names the project. docs/linters.md says what is run, and what counts as new.
+// the user's config names the project. docs/reference/code.md says what is run, and what counts as new.
 package linters
 
 import (

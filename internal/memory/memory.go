@@ -83,7 +83,7 @@ func (m Memory) IsToolFile() bool {
 // Kinds lists every kind.
 func Kinds() []Kind { return []Kind{Fact, Decision, Lesson, Task, Reminder, Session} }
 
-// Memory is one record, as it is stored and exported. docs/memory.md explains each field.
+// Memory is one record, as it is stored and exported. docs/reference/records.md explains each field.
 type Memory struct {
 	ID   string `json:"id"`
 	Text string `json:"text"`

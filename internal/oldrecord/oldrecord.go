@@ -1,5 +1,5 @@
 // Package oldrecord maps the records of World Model MCP to ours and back, for the import of its store, its MCP tools
-// and its commands. docs/old-store.md says what each becomes. A path in a record is from the project's root: see Roots.
+// and its commands. docs/reference/moving.md says what each becomes. A path in a record is from the project's root: see Roots.
 package oldrecord
 
 import (

@@ -1,4 +1,4 @@
-// Package oldstore imports a store of World Model MCP, whose files it only reads. docs/old-store.md says what each table becomes.
+// Package oldstore imports a store of World Model MCP, whose files it only reads. docs/reference/moving.md says what each table becomes.
 package oldstore
 
 import (

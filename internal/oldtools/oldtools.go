@@ -1,5 +1,5 @@
 // Package oldtools offers the MCP tools of World Model MCP, with their arguments and results, on top of our own features.
-// docs/old-tools.md says what backs each, and what differs.
+// docs/reference/moving.md says what backs each, and what differs.
 package oldtools
 
 import (

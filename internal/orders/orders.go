@@ -1,5 +1,5 @@
 // Package orders finds text that tries to command the model which reads it, rather than tell it about a project.
-// It knows phrases and plain disguises, not meaning. docs/trust.md has its limits.
+// It knows phrases and plain disguises, not meaning. docs/security.md has its limits.
 package orders
 
 import (

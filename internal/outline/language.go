@@ -11,7 +11,7 @@ import (
 	"worldmodel/internal/syntax"
 )
 
-// docs/code.md says what each capture in a query means.
+// docs/development.md says what each capture in a query means.
 //
 //go:embed queries
 var queries embed.FS

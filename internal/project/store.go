@@ -9,7 +9,7 @@ import (
 	"worldmodel/internal/sysfile"
 )
 
-// Store is the folder that holds a project's data. docs/storage.md describes each file in it.
+// Store is the folder that holds a project's data. docs/architecture.md describes each file in it.
 type Store string
 
 // Create makes the folder, readable by its owner alone, unless it exists.

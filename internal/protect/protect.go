@@ -1,6 +1,6 @@
 // Package protect is the part of self-protection that the hook links: it tells from names alone which calls could take
 // away a rule, our hook entries or the store. Package judge, in the world-model binary, says what such a call does take.
-// docs/protection.md describes both.
+// docs/security.md describes both.
 package protect
 
 import (

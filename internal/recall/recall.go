@@ -1,4 +1,4 @@
-// Package recall finds the memories that bear on a text, best first. docs/recall.md explains the ranking.
+// Package recall finds the memories that bear on a text, best first. docs/reference/records.md explains the ranking.
 package recall
 
 import (

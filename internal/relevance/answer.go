@@ -1,5 +1,5 @@
 // Package relevance decides which few memories bear on a prompt, and answers the hook's other questions about memories.
-// docs/briefs.md gives the test that a memory must pass.
+// docs/reference/briefs.md gives the test that a memory must pass.
 package relevance
 
 import (

@@ -18,7 +18,7 @@ import (
 	"worldmodel/internal/usage"
 )
 
-// Stats is what hooks have done in a project. docs/stats.md says what each figure means.
+// Stats is what hooks have done in a project. docs/reference/check.md says what each figure means.
 type Stats struct {
 	Since   time.Time   `json:"since,omitzero"`
 	Rules   []RuleStats `json:"rules"` // most objections first

@@ -77,7 +77,7 @@ func (r Remembered) String() string {
 }
 
 // Remember stores a memory, for which only Text and AssertedBy are needed. It merges it into one that says the same, and
-// ends those that it replaces; docs/contradictions.md says when.
+// ends those that it replaces; docs/reference/records.md says when.
 func (w *Writer) Remember(m memory.Memory) (Remembered, error) {
 	m.ID, m.Text, m.Key = "", strings.TrimSpace(m.Text), strings.TrimSpace(m.Key)
 	return w.remember(w.begin("remember", m.AssertedBy), m)

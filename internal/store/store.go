@@ -1,5 +1,5 @@
 // Package store is a project's database: its memories, their ledger and what hooks have seen.
-// It is open only during a call to Read or Write. docs/storage.md describes the files and the order of writes.
+// It is open only during a call to Read or Write. docs/architecture.md describes the files and the order of writes.
 package store
 
 import (

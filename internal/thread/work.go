@@ -1,5 +1,5 @@
 // Package thread follows a conversation's work: the user's conditions, the files that it changed, what fails and what cured it.
-// Tool events only append steps. Those are read here, at events that can afford it. docs/thread.md describes the result.
+// Tool events only append steps. Those are read here, at events that can afford it. docs/reference/briefs.md describes the result.
 package thread
 
 import (

@@ -1,4 +1,4 @@
-// Package usage counts what hooks did, in tallies that outlast the events. docs/stats.md says what each figure means.
+// Package usage counts what hooks did, in tallies that outlast the events. docs/reference/check.md says what each figure means.
 package usage
 
 import (

@@ -1,5 +1,5 @@
 // Package badgerkv keeps a kv.DB in a Badger folder that short-lived processes open in turn.
-// docs/storage.md gives the reasons for its options and its recovery steps.
+// docs/architecture.md gives the reasons for its options and its recovery steps.
 package badgerkv
 
 import (

@@ -1,4 +1,4 @@
-// The API's answers, as far as the page reads them. docs/dashboard.md describes them.
+// The API's answers, as far as the page reads them. docs/reference/dashboard.md describes them.
 
 type Child = Node | string | false | null | undefined | Child[]
 type Attributes = Record<string, string | number | boolean | undefined>
