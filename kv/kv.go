@@ -57,4 +57,6 @@ type Writer interface {
 type Range struct {
 	Prefix  string
 	Reverse bool // from the highest key down
+	// From, unless it is empty, is where the scan starts: at that key, or else at the next in the scan's order.
+	From string
 }

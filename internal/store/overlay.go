@@ -62,7 +62,7 @@ func (l layered) Scan(keys kv.Range, visit func(string, []byte) (bool, error)) (
 	}
 	var added []string
 	for key, value := range l.changes {
-		if value != nil && strings.HasPrefix(key, keys.Prefix) {
+		if value != nil && strings.HasPrefix(key, keys.Prefix) && (keys.From == "" || order(key, keys.From) >= 0) {
 			added = append(added, key)
 		}
 	}

@@ -51,6 +51,9 @@ func (t *transaction) Scan(keys kv.Range, visit func(string, []byte) (bool, erro
 	if keys.Reverse {
 		first = append(bytes.Clone(first), bytes.Repeat([]byte{0xff}, kv.MaxKey)...)
 	}
+	if from := []byte(keySpace + keys.From); keys.From != "" && (bytes.Compare(from, first) < 0) == keys.Reverse {
+		first = from
+	}
 	more := true
 	for cursor.Seek(first); more && err == nil && cursor.Valid(); cursor.Next() {
 		item := cursor.Item()

@@ -24,6 +24,7 @@ func Run(t *testing.T, fresh func(t *testing.T) (open func() kv.DB)) {
 		"a failed update changes nothing":           (*suite).rollsBack,
 		"updates do not overlap":                    (*suite).serializesUpdates,
 		"a view does not see later updates":         (*suite).isolatesViews,
+		"a scan starts where told":                  (*suite).startsScans,
 		"a scan stops when told":                    (*suite).stopsScans,
 		"it takes all that the limits allow":        (*suite).keepsLimits,
 		"an ended context runs nothing":             (*suite).heedsTheContext,
@@ -145,6 +146,24 @@ func (s *suite) isolatesViews() {
 		go func() { done <- s.set("k", "new") }()
 		return errors.Join(before, <-done, compare(tx, "", map[string]string{"k": "old"}))
 	}))
+}
+
+func (s *suite) startsScans() {
+	s.must(errors.Join(s.set("a", ""), s.set("b1", ""), s.set("b3", ""), s.set("b5", ""), s.set("c", "")))
+	for from, want := range map[string]string{"a": "b1b3b5|", "b": "b1b3b5|", "b3": "b3b5|b3b1", "b4": "b5|b3b1", "b6": "|b5b3b1", "d": "|b5b3b1"} {
+		var got [2]string
+		for i, reverse := range []bool{false, true} {
+			s.must(s.db.View(s.Context(), func(tx kv.Reader) error {
+				return tx.Scan(kv.Range{Prefix: "b", From: from, Reverse: reverse}, func(key string, _ []byte) (bool, error) {
+					got[i] += key
+					return true, nil
+				})
+			}))
+		}
+		if got[0]+"|"+got[1] != want {
+			s.Errorf("from %s: got %q, want %s", from, got, want)
+		}
+	}
 }
 
 func (s *suite) stopsScans() {
