@@ -12,7 +12,7 @@ func ParseUnified(text string, reverse bool) []Section {
 	for text != "" {
 		var raw string
 		raw, text, _ = strings.Cut(text, "\n")
-		if raw = exact(raw); strings.HasPrefix(raw, "--- ") && strings.HasPrefix(text, "+++ ") {
+		if raw = exact(raw); d.opensFile(raw, text) {
 			var next string
 			next, text, _ = strings.Cut(text, "\n")
 			d.fileHeader(diffPath(raw[4:]), diffPath(next[4:]))
@@ -33,6 +33,15 @@ type diffReader struct {
 }
 
 func (d *diffReader) last() *Section { return &d.sections[len(d.sections)-1] }
+
+// opensFile tells a file's header from a hunk's lines that replace "-- a" with "++ b".
+func (d *diffReader) opensFile(raw, rest string) bool {
+	if !strings.HasPrefix(raw, "--- ") || !strings.HasPrefix(rest, "+++ ") {
+		return false
+	}
+	_, rest, _ = strings.Cut(rest, "\n")
+	return !d.inHunk || d.due < 2 || strings.HasPrefix(rest, "@@")
+}
 
 func diffPath(field string) string {
 	field, _, _ = strings.Cut(exact(field), "\t")
