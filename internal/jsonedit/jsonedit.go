@@ -55,6 +55,9 @@ func Parse(text string) (*Document, error) {
 	if d.err != nil {
 		return nil, d.err
 	}
+	if err := d.checkExtras(); err != nil {
+		return nil, err
+	}
 	if root := d.Get(nil); !root.IsObject() {
 		return nil, d.errorAt(root.Index, "the file must hold one object, in { }")
 	}
@@ -77,19 +80,47 @@ const (
 
 // Fits returns an error if the document has a comment or a trailing comma that the dialect does not allow.
 func (d *Document) Fits(dialect Dialect) error {
-	for i := 0; i < len(d.text) && dialect < WithTrailingCommas; i++ {
+	for at, extra := range d.extras {
 		switch {
-		case d.text[i] == d.plain[i]:
-		case d.text[i] == ',':
-			return d.errorAt(i, "a trailing comma is not allowed in this file")
+		case extra == "," && dialect < WithTrailingCommas:
+			return d.errorAt(at, "a trailing comma is not allowed in this file")
 		case dialect == Plain:
-			return d.errorAt(i, "a comment is not allowed in this file")
-		case strings.HasPrefix(d.text[i:], "/*"):
-			inside, _, _ := strings.Cut(d.text[i+2:], "*/")
-			i += len(inside) + len("/**/") - 1
+			return d.errorAt(at, "a comment is not allowed in this file")
+		}
+	}
+	return nil
+}
+
+// extras yields each comment and trailing comma with its offset.
+func (d *Document) extras(yield func(at int, extra string) bool) {
+	for at := 0; at < len(d.text); at++ {
+		var extra string
+		switch rest := d.text[at:]; {
+		case d.text[at] == d.plain[at]:
+			continue
+		case rest[0] == ',':
+			extra = ","
+		case strings.HasPrefix(rest, "/*"):
+			extra = rest[:min(strings.Index(rest[2:], "*/")+len("/**/"), len(rest))]
 		default:
-			line, _, _ := strings.Cut(d.text[i:], "\n")
-			i += len(line)
+			extra, _, _ = strings.Cut(rest, "\n")
+		}
+		if !yield(at, extra) {
+			return
+		}
+		at += len(extra) - 1
+	}
+}
+
+// checkExtras refuses what jsonc blanks although other readers would not.
+func (d *Document) checkExtras() error {
+	for at, extra := range d.extras {
+		if extra == "," {
+			if before := strings.TrimRight(d.plain[:at], space); strings.HasSuffix(before, "{") || strings.HasSuffix(before, "[") {
+				return d.errorAt(at, "not valid JSON: a comma must follow a value")
+			}
+		} else if strings.HasPrefix(extra, "//") && strings.Contains(strings.TrimRight(extra, space), "\r") {
+			return d.errorAt(at, "a comment must end with a line feed, since not every reader ends it at a carriage return")
 		}
 	}
 	return nil

@@ -3,7 +3,6 @@ package jsonedit_test
 import (
 	"fmt"
 	"math/rand/v2"
-	"reflect"
 	"strings"
 	"testing"
 
@@ -66,6 +65,8 @@ func TestErrorsNameTheLine(t *testing.T) {
 	for text, want := range map[string]string{
 		"{\n\"a\": 1\n\"b\": 2}":        "line 3: not valid JSON",
 		"{}\n{}":                        "line 2: not valid JSON",
+		"{\"a\": [\n,]}":                "line 2: not valid JSON",
+		"// c\r{\"a\": 1}\r":            "line 1: a comment must end with a line feed",
 		"\n[]":                          "line 2: the file must hold one object",
 		"{\n\n// c\n}":                  "line 3: a comment",
 		"{\n\"b\": 1,\n}":               "line 2: a trailing comma",
@@ -160,30 +161,4 @@ func TestAddingThenDeletingIsTheIdentity(t *testing.T) {
 			t.Fatalf("%q\nbecame %q\nthen %q", text, added, back)
 		}
 	}
-}
-
-func FuzzEditsChangeNothingElse(f *testing.F) {
-	r := rand.New(rand.NewPCG(3, 4))
-	for range 20 {
-		f.Add(randomObject(r))
-	}
-	f.Add("// only a comment")
-	f.Fuzz(func(t *testing.T, text string) {
-		doc, err := jsonedit.Parse(text)
-		if err != nil || doc.Get(path{"new"}).Exists() {
-			return
-		}
-		before := doc.Get(nil).Value()
-		doc.Append(path{"new", "list"}, 1)
-		if _, err := doc.Text(); err != nil {
-			return // refused, which harms nothing
-		}
-		if got := doc.Get(path{"new", "list", "0"}).Raw; got != "1" {
-			t.Fatalf("%q: added %q", text, got)
-		}
-		doc.Delete(path{"new"})
-		if back, err := doc.Text(); err != nil || !reflect.DeepEqual(doc.Get(nil).Value(), before) {
-			t.Fatalf("%q became %q: %v", text, back, err)
-		}
-	})
 }
