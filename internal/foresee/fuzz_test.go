@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"unicode/utf8"
 
 	"worldmodel/internal/action"
 	"worldmodel/internal/foresee"
@@ -56,6 +57,35 @@ func FuzzShell(f *testing.F) {
 		f.Fatal(err)
 	}
 	fuzz(f, textOf(action.Shell), strings.Split(string(data), "\n\n")...)
+}
+
+// However a text is quoted, the file gets that text, and nothing in it is taken for a command.
+func FuzzQuotedText(f *testing.F) {
+	dir := workspace(f)
+	f.Add("it's \"$(rm a.txt)\" `b` \\\n\t${c} * ~ {d,e} !f # \\n %s")
+	escapeDouble := strings.NewReplacer(`\`, `\\`, `"`, `\"`, "$", `\$`, "`", "\\`")
+	escapeDocument := strings.NewReplacer(`\`, `\\`, "$", `\$`, "`", "\\`")
+	escapeC := strings.NewReplacer(`\`, `\\`, "'", `\'`, "\n", `\n`)
+	f.Fuzz(func(t *testing.T, text string) {
+		if !utf8.ValidString(text) || strings.ContainsAny(text, "\x00\r"+action.Unknown) || strings.Contains(text, "END") {
+			return
+		}
+		for _, line := range []string{
+			argumentOf(`printf '%s\n' `, " > n")(text).Text,
+			`printf '%s\n' "` + escapeDouble.Replace(text) + `" > n`,
+			`v=$'` + escapeC.Replace(text) + `'; cat <<< "$v" > n`,
+			"cat > n <<'END'\n" + text + "\nEND",
+			"cat > n <<END\n" + escapeDocument.Replace(text) + "\nEND",
+		} {
+			act, err := see(action.Call{Tool: action.Shell, Dir: dir, Text: line})
+			if errors.Is(err, foresee.ErrLimit) {
+				return
+			}
+			if err != nil || len(act.Commands) != 1 || len(act.Changes) != 1 || act.Changes[0].After != text+"\n" {
+				t.Fatalf("%q gives %#v, %v", line, act, err)
+			}
+		}
+	})
 }
 
 func FuzzPowerShell(f *testing.F) {

@@ -1,8 +1,11 @@
 package tomledit_test
 
 import (
+	"fmt"
+	"reflect"
 	"strings"
 	"testing"
+	"unicode/utf8"
 
 	"worldmodel/internal/tomledit"
 )
@@ -82,6 +85,54 @@ func FuzzAddingThenRemovingIsTheIdentity(f *testing.F) {
 	f.Fuzz(func(t *testing.T, text string) {
 		if back, refused := roundTrip(t, text); refused == nil && back != text {
 			t.Fatalf("%q became %q", text, back)
+		}
+	})
+}
+
+// without prints what a text means apart from the table.
+func without(t *testing.T, text string) string {
+	t.Helper()
+	var all map[string]any
+	if err := tomledit.Decode(text, &all); err != nil {
+		t.Fatalf("%q: %v", text, err)
+	}
+	if parent, ok := all[table.Parent].(map[string]any); ok {
+		if delete(parent, table.Name); len(parent) == 0 {
+			delete(all, table.Parent)
+		}
+	}
+	return fmt.Sprintf("%q", all)
+}
+
+func FuzzAnEditIsRefusedOrChangesOnlyTheTable(f *testing.F) {
+	for _, text := range samples {
+		f.Add(text, "c")
+		if added, err := table.Add(text, `command = "c"`, `args = ["}"]`); err == nil {
+			f.Add(added, "a \"b\"\n")
+		}
+	}
+	f.Add("[ \"servers\" . 'ours' ] # ours\n'command' = '''\n'''\n[b]\n[servers.ours.env]\nk = [\n1]", "")
+	f.Fuzz(func(t *testing.T, text, command string) {
+		if old, _ := table.Get(text); old == nil || !utf8.ValidString(command) {
+			return
+		}
+		check := func(after string, want any) {
+			if got, _ := table.Get(after); !reflect.DeepEqual(got, want) || without(t, after) != without(t, text) {
+				t.Fatalf("%q became %q, want %q", text, after, want)
+			}
+		}
+		values := map[string]any{"command": command, "env": map[string]any{command: []any{"a"}}}
+		if after, err := table.Rewrite(text, values); err == nil {
+			check(after, values)
+		}
+		if after, err := table.Remove(text); err == nil {
+			check(after, nil)
+		}
+		if after, err := table.Replace(text, `command = "new"`); err == nil {
+			got, _ := table.Get(after)
+			if check(after, got); got.(map[string]any)["command"] != "new" {
+				t.Fatalf("%q became %q", text, after)
+			}
 		}
 	})
 }
