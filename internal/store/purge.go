@@ -38,6 +38,7 @@ type Purged struct {
 	Records  int      `json:"records"`        // events, verdicts, audit rows and the evidence of rules that stay
 	Files    []string `json:"files"`
 	Kept     []string `json:"kept"` // other memories and rules that have the whole text of one named by its id
+	Copies
 }
 
 // Erased is a memory or a rule. Only a plan has its text, and without what was sought.
@@ -65,7 +66,7 @@ func (r *Reader) PlanPurge(request Purging) (Purged, error) {
 		return Purged{}, err
 	}
 	files, err := p.sought.Files(r.dir, request.Spare)
-	p.Files = append(p.Files, files...)
+	p.Files, p.Copies = append(p.Files, files...), p.copies(r.dir)
 	return p.Purged, err
 }
 
@@ -87,6 +88,9 @@ func (w *Writer) Purge(request Purging, who string) (Purged, error) {
 		return Purged{}, err
 	}
 	err = w.engine.Rewrite(p.layer, func() error {
+		if err := p.dropBackups(w.dir); err != nil {
+			return err
+		}
 		files, err := p.sought.Files(w.dir, request.Spare)
 		_ = os.Remove(w.dir.MemorySnapshot()) // without it, every snapshot is made again, even after a kill
 		for _, path := range files {

@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"time"
 
+	"worldmodel/internal/backup"
 	"worldmodel/internal/project"
 	"worldmodel/kv"
 	"worldmodel/kv/badgerkv"
@@ -29,7 +30,7 @@ type Reader struct {
 // Writer changes an open store.
 type Writer struct {
 	Reader
-	engine *badgerkv.DB
+	engine *journaled
 	now    func() time.Time
 }
 
@@ -68,11 +69,15 @@ func Maintain(ctx context.Context, dir project.Store) error {
 	return write(ctx, dir, func(ctx context.Context, w *Writer) error { return errors.Join(w.drain(ctx), w.Maintain()) }, nil)
 }
 
-// NeedsMaintenance reports whether Maintain would rewrite the database.
-func (w *Writer) NeedsMaintenance() bool { return w.engine.NeedsMaintenance() }
+// NeedsMaintenance reports whether Maintain would rewrite the database, or have it backed up.
+func (w *Writer) NeedsMaintenance() bool {
+	return w.engine.NeedsMaintenance() || w.engine.hasGap || backup.ShelfOf(w.dir).IsDue(w.now())
+}
 
-// Maintain now and then rewrites the database, so it must not run while a tool call or a prompt waits.
+// Maintain now and then rewrites the database, or has it backed up once it is closed. So it must not run while a tool
+// call or a prompt waits.
 func (w *Writer) Maintain() error {
+	w.engine.maintained = true
 	// Only the holder of the lock publishes, so these were left by a process that was killed.
 	entries, _ := os.ReadDir(string(w.dir))
 	for _, entry := range entries {
@@ -80,7 +85,7 @@ func (w *Writer) Maintain() error {
 			_ = os.Remove(filepath.Join(string(w.dir), entry.Name()))
 		}
 	}
-	if w.NeedsMaintenance() {
+	if w.engine.NeedsMaintenance() {
 		if err := w.collectSome(); err != nil {
 			return err
 		}
@@ -103,13 +108,18 @@ func write(ctx context.Context, dir project.Store, use func(context.Context, *Wr
 	if err != nil {
 		return err
 	}
+	w, err := newWriter(dir, engine)
+	if err != nil {
+		return errors.Join(err, engine.Close())
+	}
 	defer func() {
+		w.noteChanges()
 		if err = errors.Join(err, engine.Close()); err == nil {
 			dir.Seal()
 			tellWatcher(ctx, dir)
 		}
+		w.backUpIfDue(ctx) // even after an error, since a purge that failed may have deleted the backups
 	}()
-	w := &Writer{Reader{dir: dir, db: engine}, engine, func() time.Time { return time.Now().UTC() }}
 	if err := w.upgrade(); err != nil {
 		return err
 	}
@@ -124,6 +134,11 @@ func write(ctx context.Context, dir project.Store, use func(context.Context, *Wr
 		afterwards(ctx, w)
 	}
 	return publishErr
+}
+
+func newWriter(dir project.Store, engine *badgerkv.DB) (*Writer, error) {
+	db, err := newJournaled(engine)
+	return &Writer{Reader{dir: dir, db: db}, db, func() time.Time { return time.Now().UTC() }}, err
 }
 
 // Read opens the store and calls use. It makes no store, answers where nothing can be written, and counts the events

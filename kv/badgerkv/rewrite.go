@@ -53,6 +53,9 @@ func (db *DB) Rewrite(source kv.DB, ready func() error) (err error) {
 	return err
 }
 
+// ExpectScan keeps a process that is about to read every key from holding all the tables in memory.
+func (db *DB) ExpectScan() { db.pageOut() }
+
 func (db *DB) checkRewritable() error {
 	if _, err := os.Readlink(db.dir); err == nil {
 		return fmt.Errorf("%s is a link, so it cannot be replaced; put the folder itself there", db.dir)
