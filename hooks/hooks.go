@@ -9,6 +9,7 @@ import (
 
 	"worldmodel/internal/action"
 	"worldmodel/internal/brief"
+	"worldmodel/internal/handover"
 	"worldmodel/internal/harness"
 	"worldmodel/internal/rules"
 )
@@ -83,6 +84,7 @@ func (r *run) handle() {
 func (r *run) dispatch() {
 	switch r.Event.Kind {
 	case harness.Start, harness.Resume:
+		r.exchange()
 		r.learnFromEdits()
 		r.start()
 		r.tellNews()
@@ -91,6 +93,7 @@ func (r *run) dispatch() {
 		r.hearWishes()
 		r.updateWork(r.hearConditions)
 	case harness.Prompt:
+		r.exchange()
 		inquiry := r.inquire()
 		r.listen()
 		r.learnFromEdits()
@@ -119,6 +122,7 @@ func (r *run) dispatch() {
 	case harness.TurnEnd, harness.End:
 		r.noteHandiwork()
 		r.closeTurn()
+		r.exchange(handover.AtRest)
 		r.tidy()
 		r.tellNews()
 		r.consultModel()

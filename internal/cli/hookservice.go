@@ -42,6 +42,7 @@ func newHookServiceCommand(a *app) *cobra.Command {
 		newEditsService(a),
 		newStoreService(a, handover.Inspect, a.inspectEdit, afteredit.Deadline),
 		newEmbedService(a),
+		newExchangeService(a),
 		newStoreService(a, handover.Recall, a.answerHook, 400*time.Millisecond),
 		newStoreService(a, handover.Remind, a.grantWishes, 1500*time.Millisecond),
 		// A session's start waits for the first, so it gives up on a busy store almost at once.

@@ -10,6 +10,14 @@ import (
 	"worldmodel/internal/version"
 )
 
+// The groups whose commands read or change rules and memories.
+const (
+	rulesGroup    = "Rules:"
+	learningGroup = "Learning:"
+	memoryGroup   = "Memory:"
+	historyGroup  = "History:"
+)
+
 // newRoot leaves out the commands for people if args are a hook's, since a prompt waits for that.
 func newRoot(a *app, args []string) *cobra.Command {
 	root := &cobra.Command{
@@ -19,7 +27,10 @@ func newRoot(a *app, args []string) *cobra.Command {
 		SilenceUsage:  true,
 		SilenceErrors: true,
 
-		PersistentPreRun: a.watchWrites,
+		PersistentPreRun: func(cmd *cobra.Command, _ []string) {
+			a.fetchFromTeam(cmd)
+			a.watchWrites(cmd)
+		},
 	}
 	root.SetIn(a.stdin)
 	root.SetOut(a.stdout)
@@ -33,17 +44,17 @@ func newRoot(a *app, args []string) *cobra.Command {
 		return root
 	}
 
-	addGroup(root, "Rules:", newRuleCommand(a), newCheckCommand(a), newWhyCommand(a))
+	addGroup(root, rulesGroup, newRuleCommand(a), newCheckCommand(a), newWhyCommand(a))
 
-	addGroup(root, "Learning:", newReviewCommand(a), newUndoCommand(a), newMineCommand(a), newIngestReviewsCommand(a), newTranscriptCommand(a), newConsultCommand(a))
+	addGroup(root, learningGroup, newReviewCommand(a), newUndoCommand(a), newMineCommand(a), newIngestReviewsCommand(a), newTranscriptCommand(a), newConsultCommand(a))
 
-	addGroup(root, "Memory:", newMemoryCommands(a)...)
+	addGroup(root, memoryGroup, newMemoryCommands(a)...)
 
-	addGroup(root, "History:", newHistoryCommands(a)...)
+	addGroup(root, historyGroup, newHistoryCommands(a)...)
 
 	addGroup(root, "Code:", newSeedCommand(a), newImpactCommand(a), newQueryCommand(a))
 
-	addGroup(root, "Look after it:", newStatusCommand(a), newDashboardCommand(a), newStatusWatchCommand(a), newProjectsCommand(a), newEmbedCommand(a), newStatsCommand(a), newTelemetryCommand(a), newAuditCommand(a), newDoctorCommand(a), newHealthCommand(a), newGCCommand(a), newPauseCommand(a), newResumeCommand(a))
+	addGroup(root, "Look after it:", newStatusCommand(a), newDashboardCommand(a), newStatusWatchCommand(a), newProjectsCommand(a), newTeamCommand(a), newEmbedCommand(a), newStatsCommand(a), newTelemetryCommand(a), newAuditCommand(a), newDoctorCommand(a), newHealthCommand(a), newGCCommand(a), newPauseCommand(a), newResumeCommand(a))
 
 	addGroup(root, "Harnesses:", append(newInstallCommands(a), newDemoCommand(a), newSetupCommand(a), newMCPCommand(a), newGenerateCommand(a))...)
 

@@ -69,7 +69,7 @@ func (a *app) moveRule(ctx context.Context, id, action string, toUser bool) (rul
 	if err != nil || !a.isLearned(id) {
 		return stored, err
 	}
-	_, err = a.endLearned(ctx, id, action, "it moved to "+stored.Source.File)
+	_, err = a.endLearned(ctx, id, action, learned.MovedTo+stored.Source.File)
 	return stored, err
 }
 

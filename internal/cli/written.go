@@ -13,7 +13,7 @@ import (
 )
 
 // watchWrites sees to what follows a write, whichever command or MCP tool makes it, unless a tool call may wait for it.
-func (a *app) watchWrites(cmd *cobra.Command, _ []string) {
+func (a *app) watchWrites(cmd *cobra.Command) {
 	isService := cmd.HasParent() && cmd.Parent().Name() == handover.Service
 	if isService && !slices.Contains([]string{handover.Listen, handover.Maintain, handover.Consult}, cmd.Name()) {
 		return
@@ -22,6 +22,9 @@ func (a *app) watchWrites(cmd *cobra.Command, _ []string) {
 		if here, err := a.project(); err == nil && here.Store == written {
 			projects.Join(a.env, here)
 			embedding.CatchUp(here, a.env)
+			if cmd.Name() != handover.Maintain { // the hook has just exchanged
+				a.sendToTeam(cmd, here, isService)
+			}
 		}
 	}))
 }

@@ -24,6 +24,8 @@ type Config struct {
 
 	Embeddings Embeddings `json:"embeddings"` // nor has it this
 	Linters    []Linters  `json:"linters"`    // or these
+
+	Teams map[string]Team `json:"team"` // by the name of a clone; a hook's copy has none
 }
 
 // Default returns the settings of a user who has chosen none.

@@ -26,7 +26,7 @@ func Examine(ctx context.Context, machine *install.Machine, dir string, now time
 	return newReport(
 		programs, checkNamesakes(machine), checkVariables(machine.Project, machine.Env),
 		checkProject(machine), checkRules(ruleset.Load(ctx, machine.Project, machine.Env)), checkStrayRules(machine, dir),
-		storeChecks, checkOldStores(machine.Project, machine.Env), checkCode(ctx, machine.Project), checkModel(consult.Examine(machine.Project, machine.Env)), checkEmbeddings(ctx, machine.Project, machine.Env),
+		storeChecks, checkTeam(ctx, machine.Project, machine.Env), checkOldStores(machine.Project, machine.Env), checkCode(ctx, machine.Project), checkModel(consult.Examine(machine.Project, machine.Env)), checkEmbeddings(ctx, machine.Project, machine.Env),
 		checkLinters(ctx, machine.Project, machine.Env), checkHookFaults(machine.Project, machine.Env, now), checkHarnesses(machine, lastCalls, now),
 	)
 }

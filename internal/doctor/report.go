@@ -23,7 +23,7 @@ const (
 
 // Check is one thing that was looked at.
 type Check struct {
-	Area   string `json:"area"` // "programs", "settings", "project", "rules", "store", "model", "vectors", "linters", "hooks" or the name of a harness
+	Area   string `json:"area"` // "programs", "settings", "project", "rules", "store", "team", "model", "vectors", "linters", "hooks" or the name of a harness
 	Status Status `json:"status"`
 	Text   string `json:"text"`
 	Fix    string `json:"fix,omitempty"`

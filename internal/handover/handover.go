@@ -36,6 +36,7 @@ const (
 	Inspect  = "inspect"  // check the code that the call on standard input has changed
 	Recall   = "recall"   // answer the question about memories on standard input
 	Remind   = "remind"   // make the reminders that the message on standard input asks for
+	Exchange = "exchange" // send to a team's database and fetch from it; the wait for this one is short
 	Protect  = "protect"  // say what the call on standard input would take away
 )
 
@@ -132,16 +133,23 @@ func (p Program) run(input io.Reader, stdout *printed, within time.Duration, dir
 
 // Start leaves a command running. It shares no stream or process group with the hook, so no harness waits for it.
 func (p Program) Start(dir string, args ...string) error {
+	_, err := p.detach(dir, args)
+	return err
+}
+
+func (p Program) detach(dir string, args []string) (ended <-chan error, err error) {
 	path, err := p.find()
 	if err != nil {
-		return err
+		return nil, err
 	}
 	child := exec.Command(path, append([]string{"--project-dir", dir}, args...)...)
 	child.Env, child.SysProcAttr = p.Environ, detached()
 	if err := child.Start(); err != nil {
-		return err
+		return nil, err
 	}
-	return child.Process.Release()
+	outcome := make(chan error, 1)
+	go func() { outcome <- child.Wait() }() // which also keeps a server from collecting zombies
+	return outcome, nil
 }
 
 func (p Program) find() (string, error) {

@@ -31,6 +31,9 @@ func (p Purge) String() string {
 			lines = append(lines, "  and more, which --json lists")
 		}
 	}
+	if p.Team > 0 {
+		lines = append(lines, "For the team too, in its database and in each clone at its next exchange: "+count(p.Team, "memory or rule", "memories or rules")+".")
+	}
 	if len(p.Kept) > 0 {
 		lines = append(lines, "These have the same text in them, and stay unless you purge them too: "+terminal.Clip(strings.Join(p.Kept, " "), 400))
 	}

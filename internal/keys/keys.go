@@ -14,6 +14,7 @@ const (
 	MemoryTally = "tally/memories"
 	EventTally  = "tally/events"
 	LastIntake  = "tally/intake"
+	TeamState   = "tally/team"
 )
 
 // Prefixes, and what follows each.
@@ -44,6 +45,9 @@ const (
 	CompactionByID = "ci/" // hash
 
 	Taken = "o/" // the hash that stands for a row of another tool's store
+
+	TeamVersion = "tv/" // "m/" and a memory's id, or "r/" and a rule's
+	Unsent      = "tu/" // the same
 
 	Usage   = "u/"  // number
 	Awaited = "ua/" // hash

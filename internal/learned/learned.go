@@ -2,10 +2,14 @@
 package learned
 
 import (
+	"fmt"
+	"maps"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 
+	"worldmodel/internal/rulefile"
 	"worldmodel/internal/rules"
 )
 
@@ -61,6 +65,27 @@ type Evidence struct {
 	File       string    `json:"file,omitempty"`  // of Before and After, from the project's root
 	Before     string    `json:"before,omitempty"`
 	After      string    `json:"after,omitempty"`
+}
+
+// MovedTo begins the reason why a rule has ended that a rules file now has.
+const MovedTo = "it moved to "
+
+// HasMoved reports whether the rule has ended so.
+func (r Rule) HasMoved() bool { return r.State == Ended && strings.HasPrefix(r.Why, MovedTo) }
+
+// WithoutExamples leaves out what may quote an agent's code or commands.
+func (r Rule) WithoutExamples() rules.Rule {
+	r.Rule.Bad, r.Rule.Good = nil, nil
+	return r.Rule
+}
+
+// Meaning is the same for two rules that stop the same calls.
+func (r Rule) Meaning() string {
+	rule := r.WithoutExamples()
+	if rule.ID = ""; !rule.IsAdvice() {
+		rule.Message = ""
+	}
+	return fmt.Sprintf("%q", maps.Collect(rulefile.Keys(rule)))
 }
 
 // Knows reports whether the rule has this evidence already.

@@ -9,14 +9,23 @@ import (
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"worldmodel/internal/handover"
 	"worldmodel/internal/project"
 	"worldmodel/internal/sysfile"
 )
 
 const rootsWait = 3 * time.Second
 
-// Project returns the one that a call is about.
+// Project returns the one that a call is about, with what its team has sent.
 func (s *Server) Project(ctx context.Context, request *sdk.CallToolRequest) (project.Project, error) {
+	found, err := s.locate(ctx, request)
+	if err == nil {
+		handover.Program{}.Exchange(found)
+	}
+	return found, err
+}
+
+func (s *Server) locate(ctx context.Context, request *sdk.CallToolRequest) (project.Project, error) {
 	found, err := s.options.Locate()
 	if err == nil {
 		return found, nil

@@ -6,17 +6,23 @@ import (
 	"testing"
 )
 
-// New starts a server for one test. On a machine that has none it skips the test, unless WORLD_MODEL_TEST_POSTGRES is "required".
+// New starts a server for one test.
 func New(t testing.TB) *Server {
 	t.Helper()
 	s, err := Start("fsync=off") // a crash of the server loses nothing that the kernel has
+	Require(t, err)
+	t.Cleanup(s.Remove)
+	return s
+}
+
+// Require takes the error of Start. On a machine without a server it skips the test, unless WORLD_MODEL_TEST_POSTGRES is "required".
+func Require(t testing.TB, err error) {
+	t.Helper()
 	if errors.Is(err, ErrNotInstalled) && os.Getenv("WORLD_MODEL_TEST_POSTGRES") != "required" {
 		t.Skip(err)
 	} else if err != nil {
 		t.Fatal(err)
 	}
-	t.Cleanup(s.Remove)
-	return s
 }
 
 // Database is NewDatabase for a test.

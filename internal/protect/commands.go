@@ -21,7 +21,7 @@ const (
 
 // Order is a run of world-model that may be for the user alone to give.
 type Order struct {
-	Verb    string // a command, the one under rule, review or projects, or one of the verbs above
+	Verb    string // a command, the one under rule, review, projects or team, or one of the verbs above
 	Subject string // the id, harness, project or file, if one is named
 	Dir     string // where it was started; "" if that is unknown
 	Input   string // as far as it is known
@@ -57,7 +57,7 @@ func readOrder(args []string) (order Order, ok bool) {
 	isSet := func(name string) bool { value, given := flags[name]; return given && (value == "" || isTrue(value)) }
 	words = append(words, "", "", "")
 	switch words[0] {
-	case "pause", "uninstall", "undo", "purge", "rollback", "import":
+	case "pause", "uninstall", "undo", "purge", "rollback", "import", "restore":
 		ok = true
 	case "dashboard": // whoever reads its token can do all that the page does
 		ok = !isSet("--read-only")
@@ -70,6 +70,9 @@ func readOrder(args []string) (order Order, ok bool) {
 			words[0] = Unlists
 		}
 		ok = words[0] == Unlists || words[0] == "merge"
+	case "team":
+		words = words[1:]
+		ok = words[0] == "join" || words[0] == "leave"
 	case "review":
 		words = words[1:]
 		ok = slices.Contains([]string{"accept", "reject", "edit"}, words[0])
@@ -105,7 +108,7 @@ func splitArguments(args []string) (words []string, flags map[string]string) {
 			return append(words, args[i+1:]...), flags
 		case !strings.HasPrefix(name, "-") || name == "-":
 			words = append(words, args[i])
-		case !hasValue && (name == "--project-dir" || name == "--config-path" || name == "--target-dir" || name == "--text" || name == "--confirmer") && i+1 < len(args):
+		case !hasValue && (name == "--project-dir" || name == "--config-path" || name == "--target-dir" || name == "--text" || name == "--id" || name == "--confirmer") && i+1 < len(args):
 			i++
 			flags[name] = args[i]
 		default:

@@ -70,6 +70,7 @@ func TestTheConfigSchemaFollowsTheGoType(t *testing.T) {
 	sameKeys[config.Embeddings](w, schema.Properties["embeddings"], embeddingsKeys)
 	linters := schema.Properties["linters"].Items
 	sameKeys[config.Linters](w, linters, lintersKeys)
+	sameKeys[config.Team](w, schema.Properties["team"].AdditionalProperties, teamKeys)
 	if got, _ := stringsOf(linters.Properties["run"].Items.Enum); !slices.Equal(got, linterNames) {
 		t.Errorf("the schema has the linters %q", got)
 	}

@@ -11,7 +11,7 @@ import (
 	"worldmodel/internal/project"
 )
 
-var settingNames = []string{"brief_tokens", "escalate_after", "headless_ask", "model", "embeddings", "linters"}
+var settingNames = []string{"brief_tokens", "escalate_after", "headless_ask", "model", "embeddings", "linters", "team"}
 
 // LoadConfig reads the user's settings. One that is at fault keeps its default, and leaves the others alone.
 func LoadConfig(env project.Env) (config.Config, []Problem) {
@@ -60,6 +60,8 @@ func apply(settings *config.Config, b *block, value any, seen map[string]bool) (
 		return setEmbeddings(settings, value)
 	case namesLinters(b.name):
 		return addLinters(settings, value)
+	case namesTeam(b.name):
+		return addTeams(settings, value)
 	case b.kind != topKey:
 		return "the table " + quoted(b.name) + " is ignored; settings go at the top of the file, under no header"
 	case b.name == "$schema":

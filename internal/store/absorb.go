@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"strconv"
 
 	"github.com/tidwall/gjson"
@@ -15,7 +14,6 @@ import (
 	"worldmodel/internal/learned"
 	"worldmodel/internal/memory"
 	"worldmodel/internal/project"
-	"worldmodel/internal/rulefile"
 	"worldmodel/kv"
 )
 
@@ -67,7 +65,7 @@ func (r *Reader) planAbsorbing(exported *scratch, result *Absorbed) error {
 	}
 	patterns := map[string]string{}
 	for _, rule := range had {
-		patterns[rule.Rule.ID] = meaningOf(rule)
+		patterns[rule.Rule.ID] = rule.Meaning()
 	}
 	return r.view(func(tx kv.Reader) error {
 		return exported.eachLine(func(line string) error {
@@ -84,21 +82,12 @@ func (r *Reader) planAbsorbing(exported *scratch, result *Absorbed) error {
 			if err != nil {
 				return err
 			}
-			own := meaningOf(rule)
+			own := rule.Meaning()
 			return result.place(rule.Rule.ID, own, &result.Rules, result.NewRuleIDs, func(id string) (taken, same bool, err error) {
 				return patterns[id] != "", patterns[id] == own, nil
 			})
 		})
 	})
-}
-
-// meaningOf is the same for two rules that stop the same calls.
-func meaningOf(r learned.Rule) string {
-	rule := r.Rule
-	if rule.ID, rule.Bad, rule.Good = "", nil, nil; !rule.IsAdvice() {
-		rule.Message = ""
-	}
-	return fmt.Sprintf("%q", maps.Collect(rulefile.Keys(rule)))
 }
 
 // place finds the first id for a line that is free, or that has its content already, and counts the line.

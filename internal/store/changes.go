@@ -82,6 +82,7 @@ type firstChanges struct {
 	operation, through uint64
 	next, last         uint64 // changes of the operation
 	takes              func(Change) bool
+	skipsTeam          bool
 	seen               map[[keys.HashSize]byte]struct{}
 }
 
@@ -91,12 +92,22 @@ func firstChangesIn(from, through uint64, takes func(Change) bool) *firstChanges
 
 func (f *firstChanges) isDone() bool { return f.next > f.last && f.operation >= f.through }
 
+func (f *firstChanges) span(tx kv.Reader) (first, last uint64, err error) {
+	if f.skipsTeam {
+		var operation Operation
+		if err := getJSON(tx, keys.Operation+keys.Number(f.operation), &operation); err != nil || operation.Action == teamAction {
+			return 1, 0, err
+		}
+	}
+	return changeSpan(tx, f.operation)
+}
+
 // each stops early when visit returns false.
 func (f *firstChanges) each(tx kv.Reader, visit func(Change) (more bool, err error)) (err error) {
 	for more := true; more && err == nil && !f.isDone(); {
 		if f.next > f.last {
 			f.operation++
-			f.next, f.last, err = changeSpan(tx, f.operation)
+			f.next, f.last, err = f.span(tx)
 			continue
 		}
 		key := keys.Change + keys.Number(f.operation) + keys.Number(f.next)

@@ -14,6 +14,7 @@ import (
 var migrations = []func(*Reader) error{
 	(*Reader).adopt,
 	(*Reader).addLists,
+	func(*Reader) error { return nil }, // it has keys for a team, which an older release would let fall behind
 }
 
 // upgrade brings the store to the newest format, and refuses one that is newer still.

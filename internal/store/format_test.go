@@ -6,6 +6,7 @@ import (
 	"math"
 	"os"
 	"strconv"
+	"strings"
 	"testing"
 
 	"worldmodel/internal/journal"
@@ -83,5 +84,15 @@ func TestAStoreOfFormat2OpensWhole(t *testing.T) {
 	}
 	if len(w.remember("queue server", "Kafka").Superseded) != 1 {
 		t.Error("a subject and predicate are no key")
+	}
+}
+
+func TestAStoreOfFormat3OpensWhole(t *testing.T) {
+	w := openFixture(t, "format-3")
+	clone, err := os.ReadFile(w.dir.Membership())
+	w.must(err)
+	out := ask(w, func(r *Reader) (Outgoing, error) { return r.Outgoing(strings.TrimSpace(string(clone))) })
+	if len(out.Entries) != 1 || !strings.Contains(string(out.Entries[0].Record), "Not yet sent") || !strings.HasPrefix(string(out.Cursor), "000000000000002a-") {
+		t.Errorf("got %+v", out)
 	}
 }

@@ -11,6 +11,7 @@ import (
 	"worldmodel/internal/learned"
 	"worldmodel/internal/memory"
 	"worldmodel/internal/redact"
+	"worldmodel/internal/team/shared"
 	"worldmodel/kv"
 )
 
@@ -67,6 +68,7 @@ type edit struct {
 	tx        kv.Writer
 	operation *Operation
 	tally     memoryTally
+	isInTeam  bool
 	writes    int
 	bytes     int
 }
@@ -84,7 +86,7 @@ func (w *Writer) edit(operation *Operation, change func(*edit) error) error {
 		}
 	}()
 	return w.update(func(tx kv.Writer) error {
-		e := &edit{Reader: tx, tx: tx, operation: operation}
+		e := &edit{Reader: tx, tx: tx, operation: operation, isInTeam: w.dir.IsInTeam()}
 		if err := getJSON(tx, keys.MemoryTally, &e.tally); err != nil {
 			return err
 		}
@@ -142,7 +144,7 @@ func (e *edit) putScreened(before *memory.Row, after memory.Memory, record []byt
 		e.count(*old, len(oldRecord))
 		err = e.indexRevision(old.ID)
 	}
-	return errors.Join(err, e.tx.Set(e.changeKey(), change))
+	return errors.Join(err, e.tx.Set(e.changeKey(), change), e.markUnsent(shared.OfMemory+after.ID))
 }
 
 // count notes the room that a memory's keys, and values of some bytes, take in the transaction.
@@ -183,7 +185,14 @@ func (e *edit) note(change Change) error {
 	}
 	e.tally.Changes++
 	e.writes += 2
-	return setChange(e.tx, e.changeKey(), change)
+	err := setChange(e.tx, e.changeKey(), change)
+	switch {
+	case change.Learned != nil:
+		return errors.Join(err, e.markUnsent(shared.OfRule+change.ID()))
+	case change.Rule == nil:
+		return errors.Join(err, e.markUnsent(shared.OfMemory+change.ID()))
+	}
+	return err
 }
 
 func (e *edit) changeKey() string {

@@ -37,7 +37,8 @@ type Purged struct {
 	Changes  int      `json:"ledger_changes"` // that were dropped, or lost a version
 	Records  int      `json:"records"`        // events, verdicts, audit rows and the evidence of rules that stay
 	Files    []string `json:"files"`
-	Kept     []string `json:"kept"` // other memories and rules that have the whole text of one named by its id
+	Kept     []string `json:"kept"`           // other memories and rules that have the whole text of one named by its id
+	Team     int      `json:"team,omitempty"` // memories and rules that are erased for the team too
 	Copies
 }
 
@@ -127,7 +128,7 @@ func (r *Reader) purged(request Purging) (p *purge, err error) {
 				err = step()
 			}
 		}
-		return errors.Join(err, setJSON(tx, keys.MemoryTally, p.tally))
+		return errors.Join(err, p.tellTeam(r.dir.IsInTeam()), setJSON(tx, keys.MemoryTally, p.tally))
 	})
 }
 

@@ -37,6 +37,7 @@ func (r *Reader) OperationsAfter(number uint64) (uint64, error) {
 
 // Rollback makes every memory and rule as it was after an operation, or before the first for 0. It is one operation,
 // whose number it returns, or 0 if all was so already. Run again after a kill, it goes on with the same one.
+// In a team it leaves what teammates did, since reverting that would revert it for them too.
 func (w *Writer) Rollback(to uint64, who string) (uint64, error) {
 	later, err := w.OperationsAfter(to)
 	if err != nil || later == 0 {
@@ -57,8 +58,9 @@ func (w *Writer) Rollback(to uint64, who string) (uint64, error) {
 	if err := w.dropImportedEvents(to+1, through); err != nil {
 		return 0, err
 	}
-	changed := false
-	err = w.revertAll(operation, firstChangesIn(to+1, through, func(Change) bool { return true }), func(e *edit, c Change) error {
+	changed, changes := false, firstChangesIn(to+1, through, func(Change) bool { return true })
+	changes.skipsTeam = w.dir.IsInTeam()
+	err = w.revertAll(operation, changes, func(e *edit, c Change) error {
 		err := e.restore(c)
 		changed = changed || e.writes > 0
 		return err

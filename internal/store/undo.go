@@ -65,7 +65,7 @@ func (u undoing) takes(c Change) bool {
 func (w *Writer) Undo(id, who string) (result Undone, err error) {
 	var u undoing
 	if err := w.view(func(tx kv.Reader) (err error) {
-		u, err = planUndo(tx, id)
+		u, err = planUndo(tx, id, w.dir.IsInTeam())
 		return err
 	}); err != nil {
 		return result, err
@@ -95,7 +95,8 @@ func (w *Writer) Undo(id, who string) (result Undone, err error) {
 	return result, err
 }
 
-func planUndo(tx kv.Reader, id string) (u undoing, err error) {
+// planUndo passes over what teammates did, unless it is given an id.
+func planUndo(tx kv.Reader, id string, isInTeam bool) (u undoing, err error) {
 	var tally memoryTally
 	if err := getJSON(tx, keys.MemoryTally, &tally); err != nil {
 		return u, err
@@ -104,7 +105,7 @@ func planUndo(tx kv.Reader, id string) (u undoing, err error) {
 		u = undoing{id: id}
 		if stands, err := u.load(tx, number); err != nil {
 			return u, err
-		} else if stands {
+		} else if stands && (id != "" || !isInTeam || u.Action != teamAction) {
 			err = u.check(tx, tally.Operations)
 			return u, err
 		}

@@ -1,6 +1,7 @@
 #!/bin/sh
 # Makes a store with the binaries in bin/, as a user and a harness would, and saves it with its export.
-# From the repository's root, after `make build`: sh testdata/stores/make.sh testdata/stores/format-N
+# From the repository's root, after `make build`, with an empty PostgreSQL database:
+#   sh testdata/stores/make.sh testdata/stores/format-N URL
 set -eu
 mkdir "$1" # a released fixture is never made again
 out=$(cd "$1" && pwd)
@@ -46,6 +47,14 @@ world-model remember 'Rolled back' && world-model rollback --to "$(world-model l
 id=$(world-model remember --json 'Purged' | sed -n 's/.*"id": "\([^"]*\)".*/\1/p')
 world-model purge --yes "$id"
 mkdir .claude && cp -R "$old" .claude/world-model && TZ=UTC world-model import .claude/world-model
+world-model team join --id shop "$2"
+world-model remember 'Sent, then undone' && world-model undo
+id=$(world-model remember --json 'Sent, then purged' | sed -n 's/.*"id": "\([^"]*\)".*/\1/p')
+world-model purge --yes "$id"
+world-model edit leeds --tag team
+psql -XAt -F ' ' -c "SELECT convert_from(key, 'UTF8'), convert_from(value, 'UTF8') FROM world_model_kv ORDER BY key" "$2" >"$out/feed.txt"
+rm "$HOME/.config/world-model/config.toml"
+world-model remember 'Not yet sent'
 # This event stays in the spool.
 hook codex PostToolUse '"turn_id":"1","tool_use_id":"t2","tool_name":"Bash","tool_input":{"command":"ls"},"tool_response":""'
 
@@ -53,4 +62,5 @@ world-model export >"$out/export.jsonl"
 mkdir "$out/store"
 cd .world-model/store
 cp -R db code spool memory.snapshot "$out/store"
+mkdir "$out/store/team" && cp team/member "$out/store/team"
 find "$out/store" -name DISCARD -delete # a mebibyte of zeros, which Badger makes again

@@ -29,6 +29,8 @@ func (c call) orders(ctx context.Context) (losses []protect.Loss) {
 			what = effectOf(order.Verb)
 		case order.Verb == protect.Unlists:
 			what = "takes a project off the user's list"
+		case order.Verb == "join":
+			what = "sends a project's memories and learned rules to a database, and takes rules from there"
 		case order.Verb == "merge":
 			what = "copies one project's memories and learned rules into another"
 		case isHere || order.Verb == "remove" && order.User:
@@ -55,6 +57,8 @@ func effectOf(verb string) string {
 		"undo":      "takes back a change to the store, which may be a rule that was learned or confirmed",
 		"rollback":  "takes back changes to the store, which may be rules that were learned or confirmed",
 		"purge":     "erases from the store for good, which may take a learned rule with it",
+		"restore":   "replaces the store by a backup, which may lack rules that were learned or confirmed since",
+		"leave":     "leaves the team, whose new rules then no longer apply",
 		"dashboard": "starts the dashboard, whose token mutes, confirms and accepts rules in the user's name (with --read-only it passes)",
 	}[verb]
 }

@@ -1,0 +1,91 @@
+// Package team shares a project's rules and memories through a PostgreSQL database. Each clone keeps its own store and
+// works from that alone; an exchange sends what has changed there, and fetches what teammates have sent.
+package team
+
+import (
+	"errors"
+	"fmt"
+	"net/url"
+	"strings"
+
+	"worldmodel/internal/config"
+	"worldmodel/internal/project"
+	"worldmodel/internal/rulefile"
+	"worldmodel/internal/sysfile"
+	"worldmodel/kv/pgkv"
+)
+
+// ErrNoTeam is returned for a project that has not joined one.
+var ErrNoTeam = errors.New("this project is in no team; `world-model team join URL` joins one")
+
+// member is a clone in a team. The store holds only its random name, and the user's config what that stands for, so no
+// file that comes with a project can make us reach a host.
+type member struct {
+	config.Team
+	clone   string
+	project project.Project
+	env     project.Env
+}
+
+// cloneOf is "" for a store that is in no team, or whose file is damaged.
+func cloneOf(dir project.Store) string {
+	data, _ := sysfile.Read(dir.Membership(), 1<<10)
+	if name := strings.TrimSpace(string(data)); isName(name) && !strings.Contains(name, ".") {
+		return name
+	}
+	return ""
+}
+
+func findMember(p project.Project, env project.Env) (member, error) {
+	m := member{clone: cloneOf(p.Store), project: p, env: env}
+	if !p.Store.IsInTeam() {
+		return m, ErrNoTeam
+	}
+	settings, _ := rulefile.LoadConfig(env) // doctor and status name its problems
+	if m.Team = settings.Teams[m.clone]; m.URL == "" {
+		return m, fmt.Errorf("%s has no sound [team.%s] table for this clone; run `world-model team join URL` again, or `world-model team leave --force`",
+			env.UserConfigFile(), m.clone)
+	}
+	return m, nil
+}
+
+func (m member) open() (*pgkv.DB, error) { return pgkv.Open(m.URL, "project/"+m.Project) }
+
+// parseAddress quotes nothing, since a mistyped address may have its password anywhere.
+func parseAddress(address string) (*url.URL, error) {
+	parsed, err := url.Parse(address)
+	if err != nil || parsed.Scheme != "postgres" && parsed.Scheme != "postgresql" || parsed.Opaque != "" || strings.Contains(parsed.Path, "@") || parsed.Fragment != "" {
+		return nil, errors.New("that is no PostgreSQL address; write it as postgres://USER@HOST:5432/DATABASE, " +
+			"and keep the password in ~/.pgpass or spell its special characters as %2F, %23 and so on")
+	}
+	return parsed, nil
+}
+
+func hasPassword(address *url.URL) bool {
+	_, has := address.User.Password()
+	return has || strings.Contains(strings.ToLower(address.RawQuery), "password")
+}
+
+// shownAddress has no password, and none of the parameters, which may be secret too.
+func shownAddress(address string) string {
+	parsed, err := parseAddress(address)
+	if err != nil {
+		return "the team's database"
+	}
+	shown := url.URL{Scheme: parsed.Scheme, Host: parsed.Host, Path: parsed.Path}
+	if parsed.User != nil {
+		shown.User = url.User(parsed.User.Username())
+	}
+	return shown.String()
+}
+
+// oneLine joins what the driver says of each attempt to connect.
+func oneLine(err error) string {
+	var parts []string
+	for line := range strings.Lines(err.Error()) {
+		if line = strings.TrimSpace(line); len(parts) == 0 || parts[len(parts)-1] != line {
+			parts = append(parts, line)
+		}
+	}
+	return strings.Join(parts, " ")
+}
