@@ -105,3 +105,11 @@ func (s Shelf) After(p Point) Sequel {
 	sequel.Chain, sequel.Beyond = follow(p.start.Step, entries)
 	return sequel
 }
+
+// End is the state to which the chain leads from a point's backup.
+func (s Sequel) End(p Point) Header {
+	if len(s.Chain) == 0 {
+		return p.start
+	}
+	return s.Chain[len(s.Chain)-1].Header
+}

@@ -2,7 +2,9 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -10,7 +12,9 @@ import (
 	"worldmodel/internal/console"
 	"worldmodel/internal/doctor"
 	"worldmodel/internal/install"
+	"worldmodel/internal/store"
 	"worldmodel/internal/terminal"
+	"worldmodel/internal/upkeep"
 )
 
 const doctorWait = 5 * time.Second
@@ -30,7 +34,7 @@ func newDoctorCommand(a *app) *cobra.Command {
 		RunE:    func(cmd *cobra.Command, _ []string) error { return a.doctor(cmd.Context(), options) },
 	}
 	addJSONFlag(cmd, &options.asJSON)
-	cmd.Flags().BoolVar(&options.fix, "fix", false, "first complete our entries in harnesses where we are installed, and rebuild damaged indexes")
+	cmd.Flags().BoolVar(&options.fix, "fix", false, "first rebuild a damaged store from its backup and damaged indexes, and complete our entries in harnesses where we are installed")
 	cmd.Flags().BoolVar(&options.clearFaults, "clear-faults", false, "first forget the faults that hooks have recorded")
 	return cmd
 }
@@ -47,10 +51,9 @@ func (a *app) doctor(ctx context.Context, options doctorOptions) error {
 		}
 	}
 	var fixed []string
+	var repaired *store.Repaired
 	if options.fix {
-		if fixed, err = doctor.Mend(ctx, machine); err != nil { // the report has what is still wrong
-			fmt.Fprintln(a.stderr, "world-model: not mended:", terminal.Escape(err.Error()))
-		}
+		fixed, repaired = a.mend(ctx, machine)
 	}
 	ctx, cancel := context.WithTimeout(ctx, doctorWait)
 	defer cancel()
@@ -58,12 +61,36 @@ func (a *app) doctor(ctx context.Context, options doctorOptions) error {
 	report := doctor.Examine(ctx, machine, dir, time.Now())
 	progress.End()
 	if report.Fixed, err = fixed, nil; options.asJSON {
-		err = a.printJSON(report)
+		err = a.printJSON(struct {
+			doctor.Report
+			Repaired *store.Repaired `json:"repaired,omitempty"`
+		}{report, repaired})
 	} else {
 		report.Print(a.stdout, console.PaletteOf(a.stdout, a.env))
+		if repaired != nil {
+			_, err = fmt.Fprintln(a.stdout, "\n"+terminal.Escape(strings.Join(upkeep.DescribeRepair(*repaired), "\n")))
+		}
 	}
 	if err == nil && !report.Healthy {
 		return errFindings
 	}
 	return err
+}
+
+// mend only warns of a failure, since the report has what is still wrong.
+func (a *app) mend(ctx context.Context, machine *install.Machine) (fixed []string, repaired *store.Repaired) {
+	progress := a.progress("Mending")
+	var repairErr error
+	if dir := machine.Project.Store; dir != "" {
+		repaired, repairErr = store.Repair(ctx, dir)
+	}
+	fixed, err := doctor.Mend(ctx, machine)
+	progress.End()
+	if err := errors.Join(repairErr, err); err != nil {
+		fmt.Fprintln(a.stderr, "world-model: not mended:", terminal.Escape(err.Error()))
+	}
+	if repaired != nil {
+		fixed = append(fixed, "rebuilt the store from its automatic backup")
+	}
+	return fixed, repaired
 }

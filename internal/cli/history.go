@@ -17,7 +17,7 @@ import (
 )
 
 func newHistoryCommands(a *app) []*cobra.Command {
-	return []*cobra.Command{newShowCommand(a), newTimelineCommand(a), newRelatedCommand(a), newLogCommand(a), newRollbackCommand(a), newPurgeCommand(a), newExportMarkdownCommand(a)}
+	return []*cobra.Command{newShowCommand(a), newTimelineCommand(a), newRelatedCommand(a), newLogCommand(a), newRollbackCommand(a), newPurgeCommand(a), newBackupCommand(a), newRestoreCommand(a), newExportMarkdownCommand(a)}
 }
 
 // answering makes cmd print what ask reads from the store, as text or with --json.

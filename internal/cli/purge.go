@@ -11,10 +11,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"worldmodel/internal/console"
-	"worldmodel/internal/history"
 	"worldmodel/internal/memory"
 	"worldmodel/internal/store"
 	"worldmodel/internal/terminal"
+	"worldmodel/internal/upkeep"
 )
 
 type purgeOptions struct {
@@ -28,7 +28,8 @@ func newPurgeCommand(a *app) *cobra.Command {
 		Use:   "purge [ID...] [--text TEXT]",
 		Short: "Erase memories or a leaked text for good",
 		Long: "Erase memories or learned rules, or all that hold a text, with their history and what quotes them, and rewrite the\n" +
-			"database so that no byte of them stays in it. Nothing brings them back; `world-model forget` only ends a memory.\n" +
+			"database so that no byte of them stays in it or in its automatic backups. Nothing brings them back;\n" +
+			"`world-model forget` only ends a memory. Backups that you made yourself are not covered.\n" +
 			"It lists what would go and asks first. Where it cannot ask, it needs --yes.",
 		Example: "  world-model purge q5sb586y\n  world-model purge --text - --yes < leaked.txt",
 		RunE: func(cmd *cobra.Command, args []string) error {
@@ -56,7 +57,7 @@ func (a *app) purge(ctx context.Context, o purgeOptions) error {
 		return err
 	}
 	o.Spare = found.SpareStore(a.env)
-	var result history.Purge
+	var result upkeep.Purge
 	if o.dryRun || !o.yes {
 		if err := store.Read(ctx, found.Store, func(r *store.Reader) (err error) {
 			result.Purged, err = r.PlanPurge(o.Purging)
@@ -79,6 +80,9 @@ func (a *app) purge(ctx context.Context, o purgeOptions) error {
 		return err
 	}
 	result.DryRun = false
+	if taken := upkeep.ListBackups(found.Store).Automatic; len(taken) > 0 {
+		result.Fresh = taken[0].Path
+	}
 	return a.print(result, o.asJSON)
 }
 

@@ -30,6 +30,10 @@ func Mend(ctx context.Context, machine *install.Machine) (done []string, err err
 	if p.Store.HasDatabase() && errors.Is(store.Verify(ctx, p.Store), index.ErrWrong) && store.Verify(ctx, p.Store) == nil {
 		done = append(done, "built the search index again")
 	}
+	if p.Store.HasDatabase() {
+		lines, failure := mendBackups(ctx, p.Store)
+		done, err = append(done, lines...), errors.Join(err, failure)
+	}
 	if needsSeeding(ctx, p) {
 		if _, failure := code.Refresh(ctx, p, code.Options{Thorough: true}); failure != nil {
 			return done, errors.Join(err, failure)

@@ -19,17 +19,20 @@ func checkStore(ctx context.Context, dir project.Store) ([]Check, map[string]tim
 		return nil, nil
 	}
 	var status store.Status
+	var operations uint64
 	err := store.Verify(ctx, dir)
 	if err == nil {
 		err = store.Read(ctx, dir, func(reader *store.Reader) (err error) {
-			status, err = reader.Status()
+			if status, err = reader.Status(); err == nil {
+				_, operations, err = reader.Extent()
+			}
 			return err
 		})
 	}
 	if errors.Is(err, kv.ErrBusy) {
 		return []Check{{area, Note, "not checked: " + err.Error(), ""}}, nil
 	} else if err != nil {
-		return []Check{{area, Fault, err.Error(), ""}}, nil // the store's errors end in their fix
+		return append([]Check{{area, Fault, err.Error(), ""}}, checkBackups(dir, nil)...), nil // the store's errors end in their fix
 	}
 
 	checks := []Check{{area, OK, fmt.Sprintf("%s (memories: %d, events: %d)", dir, status.Memories, status.Events), ""}}
@@ -42,7 +45,7 @@ func checkStore(ctx context.Context, dir project.Store) ([]Check, map[string]tim
 	if status.LastCalls == nil {
 		status.LastCalls = map[string]time.Time{}
 	}
-	return checks, status.LastCalls
+	return append(checks, checkBackups(dir, &operations)...), status.LastCalls
 }
 
 func checkOldStores(p project.Project, env project.Env) (checks []Check) {

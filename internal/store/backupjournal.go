@@ -78,13 +78,18 @@ func (db *journaled) Update(ctx context.Context, write func(kv.Writer) error) er
 	return err
 }
 
-// Rewrite first moves the mark, so that even after a kill no later entry is taken to follow an earlier one.
 func (db *journaled) Rewrite(source kv.DB, ready func() error) error {
-	db.hasGap, db.rewritten = true, true
-	if err := db.Update(context.Background(), func(tx kv.Writer) error { return setJSON(tx, markKey, db.mark) }); err != nil {
+	db.rewritten = true
+	if err := db.breakChain(); err != nil {
 		return err
 	}
 	return db.DB.Rewrite(source, ready)
+}
+
+// breakChain moves the mark, so that even after a kill no later entry is taken to follow an earlier one.
+func (db *journaled) breakChain() error {
+	db.hasGap = true
+	return db.Update(context.Background(), func(tx kv.Writer) error { return setJSON(tx, markKey, db.mark) })
 }
 
 type journaledTx struct {

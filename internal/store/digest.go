@@ -198,9 +198,10 @@ func checkNotLost(dir project.Store, exists func() bool) error {
 		return nil
 	}
 	digest, err := brief.ReadDigest(dir)
-	if err != nil || digest.Total == 0 || exists() {
+	if err != nil || digest.Total == 0 && digest.Operations == 0 || exists() {
 		return nil
 	}
-	return fmt.Errorf("%w: %s is missing or empty, but there were memories in it (%d). Restore it from a backup, or move %s "+
-		"aside to start again; that file holds the newest %d as text", ErrLost, dir.Database(), digest.Total, dir.MemorySnapshot(), len(digest.Memories))
+	return fmt.Errorf("%w: %s is missing or empty, but there were memories (%d) or rules in it. %s, or move %s "+
+		"aside to start again; that file holds the newest %d as text",
+		ErrLost, dir.Database(), digest.Total, howToRestore(dir), dir.MemorySnapshot(), len(digest.Memories))
 }

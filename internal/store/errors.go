@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"syscall"
 
+	"worldmodel/internal/backup"
 	"worldmodel/internal/project"
 	"worldmodel/kv"
 )
@@ -21,8 +22,8 @@ var (
 func explain(dir project.Store, err error) error {
 	switch {
 	case errors.Is(err, kv.ErrDamaged):
-		return fmt.Errorf("%w. Nothing was deleted. Restore %s from a backup, or move that folder aside to start again "+
-			"and `world-model import` your last export", err, dir)
+		return fmt.Errorf("%w. Nothing was deleted from %s. %s, or move that folder aside to start again "+
+			"and `world-model import` your last export", err, dir, howToRestore(dir))
 	case errors.Is(err, kv.ErrReadOnly):
 		return fmt.Errorf("%w. In a sandbox, such as Codex's shell, call the `remember` tool of the MCP server world_model, "+
 			"or run this outside the sandbox; otherwise check the owner and mode of %s", err, dir)
@@ -32,6 +33,13 @@ func explain(dir project.Store, err error) error {
 		return fmt.Errorf("%w. The store must be a folder; move the file aside, or name a folder in WORLD_MODEL_DB_PATH", err)
 	}
 	return err
+}
+
+func howToRestore(dir project.Store) string {
+	if len(backup.ShelfOf(dir).Rolling()) == 0 {
+		return "It has no automatic backup; run `world-model restore FILE` if you have one of your own"
+	}
+	return "Run `world-model doctor --fix` to rebuild it from its automatic backup"
 }
 
 func create(dir project.Store) error {

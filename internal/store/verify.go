@@ -18,20 +18,7 @@ import (
 func Verify(ctx context.Context, dir project.Store) error {
 	ctx, cancel := withDeadline(ctx)
 	defer cancel()
-	err := read(ctx, dir, func(r *Reader, engine *badgerkv.DB) error {
-		if engine != nil {
-			if err := engine.Verify(); err != nil {
-				return err
-			}
-		}
-		if err := r.verifyMemories(); err != nil {
-			return err
-		}
-		if _, err := r.Status(); err != nil {
-			return err
-		}
-		return r.Search((*index.View).Verify)
-	})
+	err := read(ctx, dir, (*Reader).verify)
 	if errors.Is(err, index.ErrWrong) {
 		if rebuildErr := Write(ctx, dir, (*Writer).rebuildIndex); rebuildErr != nil {
 			return errors.Join(err, rebuildErr)
@@ -39,6 +26,21 @@ func Verify(ctx context.Context, dir project.Store) error {
 		return fmt.Errorf("%w; it has now been built again, and nothing was lost", err)
 	}
 	return err
+}
+
+func (r *Reader) verify(engine *badgerkv.DB) error {
+	if engine != nil {
+		if err := engine.Verify(); err != nil {
+			return err
+		}
+	}
+	if err := r.verifyMemories(); err != nil {
+		return err
+	}
+	if _, err := r.Status(); err != nil {
+		return err
+	}
+	return r.Search((*index.View).Verify)
 }
 
 func (r *Reader) verifyMemories() error {

@@ -13,10 +13,12 @@ import (
 	"time"
 
 	"worldmodel/internal/anchor"
+	"worldmodel/internal/backup"
 	"worldmodel/internal/index"
 	"worldmodel/internal/memory"
 	"worldmodel/internal/project"
 	"worldmodel/internal/store"
+	"worldmodel/internal/sysfile"
 	"worldmodel/internal/terminal"
 	"worldmodel/internal/truth"
 	"worldmodel/kv"
@@ -41,7 +43,7 @@ type Health struct {
 	Duplicates     Finding `json:"duplicates"`
 	Contradictions Finding `json:"contradictions"`
 
-	Sizes map[string]int64 `json:"db_sizes"` // bytes on disk: "database", "vectors" and "files"
+	Sizes map[string]int64 `json:"db_sizes"` // bytes on disk: "database", "vectors", "backups" and "files"
 }
 
 // States counts the memories of one kind.
@@ -141,7 +143,12 @@ func (h *Health) take(tx kv.Reader, m memory.Memory, tree *anchor.Tree, now time
 func sizes(dir project.Store) map[string]int64 {
 	all := map[string]int64{"database": 0, "vectors": 0, "files": 0}
 	parts := map[string]string{dir.Database(): "database", dir.Vectors(): "vectors"}
+	shelf := string(backup.ShelfOf(dir))
+	all["backups"] = sysfile.FolderSize(shelf)
 	_ = filepath.WalkDir(string(dir)+string(filepath.Separator), func(path string, entry fs.DirEntry, err error) error {
+		if path == shelf {
+			return filepath.SkipDir
+		}
 		if err != nil || !entry.Type().IsRegular() { // a store that has not been made takes no room
 			return nil
 		}
@@ -170,6 +177,6 @@ func (h Health) String() string {
 		}
 		lines = append(lines, line)
 	}
-	return strings.Join(append(lines, "", fmt.Sprintf("On disk: %s of database, %s of vectors, %s of other files. Operations in the ledger: %d.",
-		size(h.Sizes["database"]), size(h.Sizes["vectors"]), size(h.Sizes["files"]), h.Operations), "`world-model gc` gives back what it can."), "\n")
+	return strings.Join(append(lines, "", fmt.Sprintf("On disk: %s of database, %s of vectors, %s of backups, %s of other files. Operations in the ledger: %d.",
+		size(h.Sizes["database"]), size(h.Sizes["vectors"]), size(h.Sizes["backups"]), size(h.Sizes["files"]), h.Operations), "`world-model gc` gives back what it can."), "\n")
 }

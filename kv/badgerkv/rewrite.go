@@ -33,7 +33,7 @@ func (db *DB) Rewrite(source kv.DB, ready func() error) (err error) {
 		return err
 	}
 	fresh := db.dir + freshSuffix
-	if err = fill(fresh, source); err == nil {
+	if err = fill(fresh, eachOf(source)); err == nil {
 		err = ready()
 	}
 	if err != nil {
@@ -58,7 +58,7 @@ func (db *DB) ExpectScan() { db.pageOut() }
 
 func (db *DB) checkRewritable() error {
 	if _, err := os.Readlink(db.dir); err == nil {
-		return fmt.Errorf("%s is a link, so it cannot be replaced; put the folder itself there", db.dir)
+		return errLinked(db.dir)
 	}
 	files, err := listFiles(db.dir)
 	if err != nil {
@@ -70,10 +70,22 @@ func (db *DB) checkRewritable() error {
 	return db.Verify() // the copy would give altered bytes a fresh checksum
 }
 
-func fill(dir string, source kv.DB) (err error) {
+func eachOf(source kv.DB) func(set func(string, []byte) error) error {
+	return func(set func(string, []byte) error) error {
+		return source.View(context.Background(), func(tx kv.Reader) error {
+			return tx.Scan(kv.Range{}, func(key string, value []byte) (bool, error) { return true, set(key, value) })
+		})
+	}
+}
+
+func fill(dir string, each func(set func(key string, value []byte) error) error) (err error) {
 	if err := os.Mkdir(dir, 0o700); err != nil {
 		return err
 	}
+	if err := checkRoom(dir); err != nil {
+		return err
+	}
+	defer keepPagingOut(dir)()
 	fresh, err := start(engineOptions(dir))
 	if err != nil {
 		return err
@@ -88,20 +100,29 @@ func fill(dir string, source kv.DB) (err error) {
 	const batchSize = 1 << 20
 	batch := z.NewBuffer(2*batchSize, "rewrite")
 	defer batch.Release() //nolint:errcheck // it is in memory
-	err = source.View(context.Background(), func(tx kv.Reader) error {
-		return tx.Scan(kv.Range{}, func(key string, value []byte) (bool, error) {
-			badger.KVToBuffer(&pb.KV{Key: []byte(keySpace + key), Value: value, Version: 1}, batch)
-			if batch.LenNoPadding() < batchSize {
-				return true, nil
-			}
-			defer batch.Reset()
-			return true, stream.Write(batch)
-		})
+	err = each(func(key string, value []byte) error {
+		badger.KVToBuffer(&pb.KV{Key: []byte(keySpace + key), Value: value, Version: 1}, batch)
+		if batch.LenNoPadding() < batchSize {
+			return nil
+		}
+		defer batch.Reset()
+		if err := checkRoom(dir); err != nil {
+			return err
+		}
+		return stream.Write(batch)
 	})
 	if err != nil {
 		return err
 	}
 	return errors.Join(stream.Write(batch), stream.Flush())
+}
+
+// checkRoom is asked as a database is filled, since a backup does not say how much room it takes.
+func checkRoom(dir string) error {
+	if free, known := freeSpace(dir); known && free < neededSpace {
+		return fmt.Errorf("the disk has less than %d MiB free; make room on it", neededSpace>>20)
+	}
+	return nil
 }
 
 // isMidRewrite reports whether a rewrite has moved the database aside and not yet deleted it.
