@@ -16,10 +16,9 @@ const backupsArea = "backups"
 
 // checkBackups takes the operations of a sound store, and nil for one that cannot be read. It finds no fault, since
 // guarding and briefing need no backup.
-func checkBackups(dir project.Store, operations *uint64) (checks []Check) {
+func checkBackups(dir project.Store, points []backup.Point, operations *uint64) (checks []Check) {
 	const takeOne = "Run `world-model doctor --fix`, or `world-model backup`."
 	shelf := backup.ShelfOf(dir)
-	points := shelf.Points()
 	holding, holds := store.NewestHolding(points)
 	switch problem := backupProblem(points, operations); {
 	case holds && operations != nil && *operations == 0:
@@ -34,10 +33,10 @@ func checkBackups(dir project.Store, operations *uint64) (checks []Check) {
 	case len(points) > 0:
 		checks = append(checks, Check{backupsArea, OK, fmt.Sprintf("%s, as of %s, in %s", upkeep.Contents(points[0].State), ago(time.Since(points[0].At).Abs()), shelf), ""})
 	}
-	if earlier, ok := backup.Earlier(points); ok && earlier.Path != "" && operations != nil && *operations > 0 && earlier.Operations > *operations {
+	if fuller, ok := fullerBackup(points, operations); ok {
 		checks = append(checks, Check{
-			backupsArea, Note, "an earlier database of this project had " + upkeep.Contents(earlier.State),
-			"If you want that one back: world-model restore " + earlier.Path,
+			backupsArea, Note, "the database seems to have been replaced; a backup of the one before has " + upkeep.Contents(fuller.State),
+			"If you want that one back: world-model restore " + fuller.Path,
 		})
 	}
 	if failure := shelf.Failure(); failure != "" && operations != nil {
@@ -47,6 +46,18 @@ func checkBackups(dir project.Store, operations *uint64) (checks []Check) {
 		checks = append(checks, Check{backupsArea, Note, "a damaged database is kept in " + path, "Delete it when you no longer need it; `purge` cannot clean it."})
 	}
 	return checks
+}
+
+// fullerBackup finds what was there before a database was started again, or was replaced by an old copy.
+func fullerBackup(points []backup.Point, operations *uint64) (backup.Point, bool) {
+	if len(points) == 0 || operations == nil || *operations == 0 {
+		return backup.Point{}, false
+	}
+	fuller := points[0]
+	if fuller.Operations <= *operations {
+		fuller, _ = backup.Earlier(points)
+	}
+	return fuller, fuller.Path != "" && fuller.Operations > *operations
 }
 
 // backupProblem says why a repair would not bring back all of the store.

@@ -7,6 +7,7 @@ import (
 	"os"
 	"time"
 
+	"worldmodel/internal/backup"
 	"worldmodel/internal/project"
 	"worldmodel/internal/store"
 	"worldmodel/kv"
@@ -20,9 +21,11 @@ func checkStore(ctx context.Context, dir project.Store) ([]Check, map[string]tim
 	}
 	var status store.Status
 	var operations uint64
+	var points []backup.Point
 	err := store.Verify(ctx, dir)
 	if err == nil {
 		err = store.Read(ctx, dir, func(reader *store.Reader) (err error) {
+			points = backup.ShelfOf(dir).Points() // while no writer can get ahead of them
 			if status, err = reader.Status(); err == nil {
 				_, operations, err = reader.Extent()
 			}
@@ -32,7 +35,7 @@ func checkStore(ctx context.Context, dir project.Store) ([]Check, map[string]tim
 	if errors.Is(err, kv.ErrBusy) {
 		return []Check{{area, Note, "not checked: " + err.Error(), ""}}, nil
 	} else if err != nil {
-		return append([]Check{{area, Fault, err.Error(), ""}}, checkBackups(dir, nil)...), nil // the store's errors end in their fix
+		return append([]Check{{area, Fault, err.Error(), ""}}, checkBackups(dir, backup.ShelfOf(dir).Points(), nil)...), nil // the store's errors end in their fix
 	}
 
 	checks := []Check{{area, OK, fmt.Sprintf("%s (memories: %d, events: %d)", dir, status.Memories, status.Events), ""}}
@@ -45,7 +48,7 @@ func checkStore(ctx context.Context, dir project.Store) ([]Check, map[string]tim
 	if status.LastCalls == nil {
 		status.LastCalls = map[string]time.Time{}
 	}
-	return append(checks, checkBackups(dir, &operations)...), status.LastCalls
+	return append(checks, checkBackups(dir, points, &operations)...), status.LastCalls
 }
 
 func checkOldStores(p project.Project, env project.Env) (checks []Check) {
