@@ -82,7 +82,8 @@ func TestAnOldProjectMayBeASubfolderOfItsRepository(t *testing.T) {
 		t.Errorf("not imported for the subfolder, or its entry is %s", entry)
 	}
 	repository.run("-C", "api", "uninstall")
-	if err := os.RemoveAll(filepath.Join(repository.root, ".git/world-model")); err != nil || !maps.Equal(repository.files(false), before) {
+	store := filepath.Join(repository.root, ".git/world-model")
+	if err := errors.Join(os.RemoveAll(store), os.RemoveAll(store+"-backups")); err != nil || !maps.Equal(repository.files(false), before) {
 		t.Errorf("uninstalling left a difference: %v", err)
 	}
 }
