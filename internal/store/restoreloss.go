@@ -60,7 +60,7 @@ func (r *Reader) lossSince(restored backup.State, sequel backup.Sequel) (Loss, e
 	tally, err := r.memoryTally()
 	digest, unread := brief.ReadDigest(r.dir)
 	if info, statErr := os.Stat(r.dir.MemorySnapshot()); unread == nil && statErr == nil {
-		loss.IsKnown = true
+		loss.IsKnown = loss.IsKnown || digest.Generation >= tally.Generation // an earlier one may be of a new, empty database
 		if reach(digest.Operations, digest.Total, info.ModTime()); digest.Generation <= tally.Generation && len(sequel.Beyond) == 0 {
 			return loss, err
 		}
