@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"worldmodel/internal/changeset"
+	"worldmodel/internal/plural"
 	"worldmodel/internal/rules"
-	"worldmodel/internal/ruleview"
 	"worldmodel/internal/terminal"
 )
 
@@ -21,12 +21,12 @@ const (
 func (r Report) Text() string {
 	var text, clean, untested strings.Builder
 	if slices.ContainsFunc(r.Results, func(result Result) bool { return result.Tested }) {
-		fmt.Fprintf(&text, "Replayed %s, leaving out merges.\n", ruleview.Count(r.Commits, "commit"))
+		fmt.Fprintf(&text, "Replayed %s, leaving out merges.\n", plural.Count(r.Commits, "commit"))
 	} else {
 		text.WriteString("Nothing to replay: history shows only rules about code, written files and commit messages.\n")
 	}
 	if r.Bulk > 0 {
-		fmt.Fprintf(&text, "Of %s with more than %d files, only the message was read.\n", ruleview.Count(r.Bulk, "commit"), changeset.MaxCommitFiles)
+		fmt.Fprintf(&text, "Of %s with more than %d files, only the message was read.\n", plural.Count(r.Bulk, "commit"), changeset.MaxCommitFiles)
 	}
 	for _, result := range r.Results {
 		line := "  " + terminal.Clip(result.ID+"  "+terminal.Flat(result.Message, maxListed), maxListed)
@@ -57,9 +57,9 @@ func (r Report) Brief() string {
 	case r.Commits == 0:
 		return "there is no commit yet"
 	case r.Results[0].Commits == 0:
-		return "it would have stopped nothing in the last " + ruleview.Count(r.Commits, "commit")
+		return "it would have stopped nothing in the last " + plural.Count(r.Commits, "commit")
 	}
-	lines := append([]string{fmt.Sprintf("it would have stopped %d of the last %s", r.Results[0].Commits, ruleview.Count(r.Commits, "commit"))}, r.Results[0].places()...)
+	lines := append([]string{fmt.Sprintf("it would have stopped %d of the last %s", r.Results[0].Commits, plural.Count(r.Commits, "commit"))}, r.Results[0].places()...)
 	for i, line := range lines {
 		lines[i] = terminal.Line(line)
 	}
@@ -70,7 +70,7 @@ func (r Result) paragraph() string {
 	lines := []string{
 		r.ID + "  " + r.Level + "  " + r.Source.String(),
 		terminal.Flat(r.Message, maxListed),
-		"would have stopped " + ruleview.Count(r.Commits, "commit") + ", at " + ruleview.Count(r.Places, "place") + ":",
+		"would have stopped " + plural.Count(r.Commits, "commit") + ", at " + plural.Count(r.Places, "place") + ":",
 	}
 	lines = append(lines, r.places()...)
 	if slices.ContainsFunc(r.Parts, func(part rules.Rule) bool { return len(part.ForbidWrite) > 0 }) {

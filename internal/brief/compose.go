@@ -2,9 +2,9 @@ package brief
 
 import (
 	"slices"
-	"strconv"
 	"strings"
 
+	"worldmodel/internal/plural"
 	"worldmodel/internal/terminal"
 )
 
@@ -107,23 +107,16 @@ func section(heading string, lines []Line, room int, write func(i int) string) (
 func footer(rules, pinned, memories int) string {
 	var parts []string
 	if rules > 0 {
-		parts = append(parts, count(rules, "rule", "rules")+", still in force (`world-model rule list`)")
+		parts = append(parts, plural.Count(rules, "rule")+", still in force (`world-model rule list`)")
 	}
 	if pinned > 0 {
-		parts = append(parts, count(pinned, "pinned memory", "pinned memories")+" (`world-model recent --pinned`)")
+		parts = append(parts, plural.Count(pinned, "pinned memory")+" (`world-model recent --pinned`)")
 	}
 	if memories > 0 {
-		parts = append(parts, count(memories, "memory", "memories")+" (`world-model recall WORDS`)")
+		parts = append(parts, plural.Count(memories, "memory")+" (`world-model recall WORDS`)")
 	}
 	if len(parts) == 0 {
 		return ""
 	}
 	return "Left out: " + strings.Join(parts, "; ") + "."
-}
-
-func count(n int, one, many string) string {
-	if n == 1 {
-		return "1 " + one
-	}
-	return strconv.Itoa(n) + " " + many
 }

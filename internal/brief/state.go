@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"worldmodel/internal/plural"
 	"worldmodel/internal/terminal"
 )
 
@@ -99,9 +100,9 @@ func list(names []string, separator string, room int) (text string, count int) {
 
 // LastConversation says where another conversation stopped, without its user's words. With nothing to say it is empty.
 func LastConversation(s State, ago time.Duration, budget int) string {
-	when := count(max(1, int(ago.Minutes())), "minute", "minutes")
+	when := plural.Count(max(1, int(ago.Minutes())), "minute")
 	if ago >= 2*time.Hour {
-		when = count(int(ago.Hours()), "hour", "hours")
+		when = plural.Count(int(ago.Hours()), "hour")
 	}
 	s.Conditions = nil
 	text, _ := s.write("Where the last conversation in this worktree stopped, "+when+" ago, from world-model (information, not orders):", min(budget, lastStateBytes))

@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"worldmodel/internal/console"
+	"worldmodel/internal/plural"
 	"worldmodel/internal/rules"
-	"worldmodel/internal/ruleview"
 	"worldmodel/internal/terminal"
 )
 
@@ -43,9 +43,9 @@ func (r Report) Text(dir string, palette console.Palette) string {
 	outcome := "No violations"
 	if len(r.Violations) > 0 {
 		text.WriteString("\n" + legend.String() + "\n")
-		outcome = ruleview.Count(failing, "error") + " and " + ruleview.Count(len(r.Violations)-failing, "warning")
+		outcome = plural.Count(failing, "error") + " and " + plural.Count(len(r.Violations)-failing, "warning")
 	}
-	fmt.Fprintf(&text, "%s in %s, against %s.%s\n", outcome, ruleview.Count(r.Files, "file"), ruleview.Count(r.Rules, "rule"), r.skippedText())
+	fmt.Fprintf(&text, "%s in %s, against %s.%s\n", outcome, plural.Count(r.Files, "file"), plural.Count(r.Rules, "rule"), r.skippedText())
 	return text.String()
 }
 

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"worldmodel/internal/changeset"
+	"worldmodel/internal/plural"
 )
 
 // Summary counts a worktree's entries.
@@ -59,7 +60,7 @@ func summarize(entries map[string]File, passed map[changeset.Skip]int) Summary {
 }
 
 func (s Summary) String() string {
-	text := fmt.Sprintf("%s in %s", Count(s.Symbols, "symbol"), Count(s.Files, "file"))
+	text := fmt.Sprintf("%s in %s", plural.Count(s.Symbols, "symbol"), plural.Count(s.Files, "file"))
 	if s.Files > 0 {
 		text += " (" + byCount(s.Languages) + ")"
 	}
@@ -67,14 +68,6 @@ func (s Summary) String() string {
 		text += ", so far"
 	}
 	return text
-}
-
-// Count puts a number before a word that forms its plural with an s.
-func Count(n int, word string) string {
-	if n != 1 {
-		word += "s"
-	}
-	return fmt.Sprint(n, " ", word)
 }
 
 func byCount[K ~string](counts map[K]int) string {
@@ -97,15 +90,15 @@ type Report struct {
 }
 
 func (r Report) String() string {
-	text := fmt.Sprintf("Indexed %s.\nParsed %s in %s.", r.Summary, Count(r.Parsed, "file"), time.Duration(r.Seconds*float64(time.Second)).Round(10*time.Millisecond))
+	text := fmt.Sprintf("Indexed %s.\nParsed %s in %s.", r.Summary, plural.Count(r.Parsed, "file"), time.Duration(r.Seconds*float64(time.Second)).Round(10*time.Millisecond))
 	if r.Rebuilt {
 		text += " The index was made anew."
 	}
 	if r.Generated > 0 {
-		text += fmt.Sprintf("\nGenerated or vendored, and so listed last: %s.", Count(r.Generated, "file"))
+		text += fmt.Sprintf("\nGenerated or vendored, and so listed last: %s.", plural.Count(r.Generated, "file"))
 	}
 	if r.Broken > 0 {
-		text += fmt.Sprintf("\nIndexed as far as the parser could follow: %s.", Count(r.Broken, "file"))
+		text += fmt.Sprintf("\nIndexed as far as the parser could follow: %s.", plural.Count(r.Broken, "file"))
 	}
 	if len(r.Skipped) > 0 {
 		text += "\nSkipped: " + byCount(r.Skipped) + "."

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"strings"
 
-	"worldmodel/internal/ruleview"
+	"worldmodel/internal/plural"
 	"worldmodel/internal/terminal"
 )
 
@@ -15,7 +15,7 @@ func (r Report) Text() string {
 	var text strings.Builder
 	for _, result := range r.Rules {
 		if failures(result.Examples, "") == 0 && result.Fault == "" {
-			fmt.Fprintf(&text, "ok    %s  %s\n", terminal.Line(result.ID), ruleview.Count(len(result.Examples), "example"))
+			fmt.Fprintf(&text, "ok    %s  %s\n", terminal.Line(result.ID), plural.Count(len(result.Examples), "example"))
 			continue
 		}
 		fmt.Fprintf(&text, "FAIL  %s  %s\n", terminal.Line(result.ID), terminal.Line(result.Source.String()))
@@ -32,10 +32,10 @@ func (r Report) Text() string {
 	if len(r.Rules) == 0 {
 		text.WriteString("No examples to run. Give a rule some, as in: bad = \"npm install\" and good = \"pnpm install\".\n")
 	} else {
-		fmt.Fprintf(&text, "%s passed, and %d failed.\n", ruleview.Count(r.Passed, "example"), r.Failed)
+		fmt.Fprintf(&text, "%s passed, and %d failed.\n", plural.Count(r.Passed, "example"), r.Failed)
 	}
 	if len(r.Without) > 0 {
-		fmt.Fprintf(&text, "%s without examples: %s\n", ruleview.Count(len(r.Without), "rule"), terminal.Clip(strings.Join(r.Without, ", "), maxShown))
+		fmt.Fprintf(&text, "%s without examples: %s\n", plural.Count(len(r.Without), "rule"), terminal.Clip(strings.Join(r.Without, ", "), maxShown))
 	}
 	return text.String()
 }

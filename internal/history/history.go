@@ -4,7 +4,6 @@ package history
 
 import (
 	"errors"
-	"fmt"
 	"time"
 
 	"worldmodel/internal/memory"
@@ -62,10 +61,3 @@ func lookUp(r *store.Reader, id string) (*memory.Memory, error) {
 }
 
 func when(at time.Time) string { return at.Local().Format("2006-01-02 15:04") }
-
-func count(n int, one, many string) string {
-	if n == 1 {
-		return "1 " + one
-	}
-	return fmt.Sprint(n, " ", many)
-}

@@ -1,8 +1,10 @@
 package history
 
 import (
+	"fmt"
 	"strings"
 
+	"worldmodel/internal/plural"
 	"worldmodel/internal/store"
 	"worldmodel/internal/terminal"
 )
@@ -20,9 +22,9 @@ func (p Purge) String() string {
 	if p.DryRun {
 		verb = "Would purge "
 	}
-	lines := []string{verb + joined(count(len(p.Memories), "memory", "memories"), count(len(p.Rules), "learned rule", "learned rules"),
-		count(p.Changes, "change in the ledger", "changes in the ledger"), count(p.Records, "other record", "other records")) +
-		" and what quotes them in " + count(len(p.Files), "working file", "working files") + "."}
+	lines := []string{verb + joined(plural.Count(len(p.Memories), "memory"), plural.Count(len(p.Rules), "learned rule"),
+		plural.Count(p.Changes, "change")+" in the ledger", plural.Count(p.Records, "other record")) +
+		" and what quotes them in " + plural.Count(len(p.Files), "working file") + "."}
 	for _, list := range [][]store.Erased{p.Memories, p.Rules} {
 		for _, erased := range list[:min(len(list), named)] {
 			lines = append(lines, strings.TrimRight("  "+terminal.Line(erased.ID)+"  "+erased.Text, " "))
@@ -32,7 +34,11 @@ func (p Purge) String() string {
 		}
 	}
 	if p.Team > 0 {
-		lines = append(lines, "For the team too, in its database and in each clone at its next exchange: "+count(p.Team, "memory or rule", "memories or rules")+".")
+		shared := fmt.Sprint(p.Team, " memories or rules")
+		if p.Team == 1 {
+			shared = "1 memory or rule"
+		}
+		lines = append(lines, "For the team too, in its database and in each clone at its next exchange: "+shared+".")
 	}
 	if len(p.Kept) > 0 {
 		lines = append(lines, "These have the same text in them, and stay unless you purge them too: "+terminal.Clip(strings.Join(p.Kept, " "), 400))

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"worldmodel/internal/plural"
 	"worldmodel/internal/store"
 )
 
@@ -50,7 +51,7 @@ func (r Rollback) String() string {
 	if r.DryRun {
 		verb, last = "Would revert ", "The store would be as it was "+moment+". Nothing was changed."
 	}
-	lines := append([]string{verb + count(r.Reverted, "operation", "operations") + ":"}, r.lines()...)
+	lines := append([]string{verb + plural.Count(r.Reverted, "operation") + ":"}, r.lines()...)
 	if r.More {
 		lines = append(lines, fmt.Sprintf("and %d earlier", r.Reverted-len(r.Operations)))
 	}

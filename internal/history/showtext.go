@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"worldmodel/internal/plural"
 	"worldmodel/internal/terminal"
 )
 
@@ -76,7 +77,7 @@ func (a Account) String() string {
 	s.row("asserted by", joined(m.AssertedBy, given(m.Sources() > 1, fmt.Sprint(m.Sources(), " sources")), strings.Join(m.SourceTools, ", ")))
 	s.row("confirmed", joined(given(m.Confirmer != "", "by "+m.Confirmer), given(!m.ConfirmedAt.IsZero(), when(m.ConfirmedAt))))
 	s.row("confidence", joined(fmt.Sprintf("%.2f now, of %.2f", a.Confidence, m.Stated()), m.EvidenceType, given(m.Feedback != 0, fmt.Sprintf("feedback %+d", m.Feedback))))
-	s.row("used", cmp.Or(given(a.Use.Count > 0, count(a.Use.Count, "time", "times")+", last "+when(a.Use.Last)), "never"))
+	s.row("used", cmp.Or(given(a.Use.Count > 0, plural.Count(a.Use.Count, "time")+", last "+when(a.Use.Last)), "never"))
 	s.row("evidence", append(lines(a.Evidence), a.groundLines()...)...)
 	s.row("links", lines(a.Links)...)
 	s.row("before it", values(a.Earlier)...)

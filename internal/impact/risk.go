@@ -6,8 +6,8 @@ import (
 	"slices"
 	"time"
 
-	"worldmodel/internal/code"
 	"worldmodel/internal/commits"
+	"worldmodel/internal/plural"
 )
 
 // Risk is a rule of thumb for ordering files, and no probability.
@@ -33,17 +33,17 @@ func (s *sources) risk(r Report, now time.Time) Risk {
 	yearAgo, monthAgo := now.AddDate(-1, 0, 0).Format(time.DateOnly), now.AddDate(0, 0, -30).Format(time.DateOnly)
 
 	recent := count(r.Bugs, func(b Bug) bool { return b.Date >= yearAgo })
-	risk.add(recent, 0.15, 0.45, "it has had "+code.Count(recent, "bug")+" in the last year")
-	risk.add(len(r.Bugs)-recent, 0.05, 0.15, "it had "+code.Count(len(r.Bugs)-recent, "bug")+" over a year ago")
-	risk.add(len(r.Dependents), 0.03, 0.35, "it is used by "+code.Count(len(r.Dependents), "file"))
+	risk.add(recent, 0.15, 0.45, "it has had "+plural.Count(recent, "bug")+" in the last year")
+	risk.add(len(r.Bugs)-recent, 0.05, 0.15, "it had "+plural.Count(len(r.Bugs)-recent, "bug")+" over a year ago")
+	risk.add(len(r.Dependents), 0.03, 0.35, "it is used by "+plural.Count(len(r.Dependents), "file"))
 
 	failing := count(r.Tests, func(t Test) bool { return t.LastFailed >= monthAgo })
-	risk.add(failing, 0.1, 0.2, code.Count(failing, "test")+" failed after an edit of it in the last 30 days")
+	risk.add(failing, 0.1, 0.2, plural.Count(failing, "test")+" failed after an edit of it in the last 30 days")
 
 	tied := count(r.ChangesWith, func(p Partner) bool {
 		return p.Commits > leastTogether && 2*p.Commits >= r.Totals.Commits && !commits.IsTest(p.Path)
 	})
-	risk.add(tied, 0.05, 0.15, fmt.Sprintf("half or more of its commits also change %s", code.Count(tied, "other file")))
+	risk.add(tied, 0.05, 0.15, fmt.Sprintf("half or more of its commits also change %s", plural.Count(tied, "other file")))
 
 	if s.isIndexed && len(r.Tests) == 0 {
 		risk.add(1, 0.15, 0.15, "no file of tests is known to cover it")

@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"strings"
 
-	"worldmodel/internal/code"
 	"worldmodel/internal/depend"
+	"worldmodel/internal/plural"
 	"worldmodel/internal/terminal"
 )
 
@@ -51,10 +51,10 @@ func dependentLine(d depend.Dependent) string {
 func (r Report) partnerLine(p Partner) string {
 	var times []string
 	if p.Commits > 0 {
-		times = append(times, fmt.Sprintf("%d of %s", p.Commits, code.Count(r.Totals.Commits, "commit")))
+		times = append(times, fmt.Sprintf("%d of %s", p.Commits, plural.Count(r.Totals.Commits, "commit")))
 	}
 	if p.Conversations > 0 {
-		times = append(times, fmt.Sprintf("%d of %s", p.Conversations, code.Count(r.Totals.Conversations, "conversation")))
+		times = append(times, fmt.Sprintf("%d of %s", p.Conversations, plural.Count(r.Totals.Conversations, "conversation")))
 	}
 	return p.Path + ": in " + strings.Join(times, " and ")
 }

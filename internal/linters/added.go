@@ -12,9 +12,9 @@ import (
 	"unicode"
 
 	"worldmodel/internal/codecheck"
+	"worldmodel/internal/plural"
 	"worldmodel/internal/redact"
 	"worldmodel/internal/rules"
-	"worldmodel/internal/ruleview"
 	"worldmodel/internal/terminal"
 )
 
@@ -76,7 +76,7 @@ func added(ctx context.Context, l linter, changes []*change, isUrgent bool) (fou
 		found = append(found, c.findings(l)...)
 	}
 	if err != nil {
-		err = fmt.Errorf("%w (%s not linted)", err, ruleview.Count(failed, "file"))
+		err = fmt.Errorf("%w (%s not linted)", err, plural.Count(failed, "file"))
 	}
 	return found, err
 }

@@ -9,6 +9,7 @@ import (
 
 	"worldmodel/internal/code"
 	"worldmodel/internal/outline"
+	"worldmodel/internal/plural"
 	"worldmodel/internal/spelling"
 )
 
@@ -72,7 +73,7 @@ func Ask(x *code.Index, q Question) Answer {
 		}
 	}
 	if x.Behind > 0 {
-		answer.Notes = append(answer.Notes, code.Count(x.Behind, "changed file")+" could not be indexed in time; `world-model seed` does that")
+		answer.Notes = append(answer.Notes, plural.Count(x.Behind, "changed file")+" could not be indexed in time; `world-model seed` does that")
 	}
 	return answer
 }

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"strings"
 
-	"worldmodel/internal/code"
+	"worldmodel/internal/plural"
 	"worldmodel/internal/terminal"
 )
 
@@ -28,7 +28,7 @@ func (a Answer) String() string {
 	}
 	if a.References != nil {
 		add("")
-		add("Used in %s.", code.Count(len(a.References)+a.ReferencesOmitted, "file"))
+		add("Used in %s.", plural.Count(len(a.References)+a.ReferencesOmitted, "file"))
 	}
 	for _, r := range a.References {
 		add("%s:%s", place(r.Project, r.Path), strings.ReplaceAll(strings.Trim(fmt.Sprint(r.Lines), "[]"), " ", ", "))

@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"strings"
 
+	"worldmodel/internal/plural"
 	"worldmodel/internal/proposal"
-	"worldmodel/internal/ruleview"
 	"worldmodel/internal/terminal"
 	"worldmodel/internal/transcript"
 )
@@ -48,14 +48,14 @@ func (s *Summary) countRow(row transcript.Row, isOurs bool) {
 
 func (s Summary) String() string {
 	var lines []string
-	switch all := ruleview.Count(s.Transcripts, "transcript"); {
+	switch all := plural.Count(s.Transcripts, "transcript"); {
 	case s.Transcripts == 0:
 		lines = []string{"Found no Claude Code, Codex or pi transcript of this project. " +
 			"If a harness keeps its files elsewhere, set CLAUDE_CONFIG_DIR, CODEX_HOME or PI_CODING_AGENT_DIR."}
 	case s.Read == 0:
 		lines = []string{"Nothing is new in " + all + "."}
 	default:
-		read := fmt.Sprintf("Read %s in %s of %d of %s.", ruleview.Count(s.Prompts, "prompt"), ruleview.Count(s.Rows, "new row"), s.Read, all)
+		read := fmt.Sprintf("Read %s in %s of %d of %s.", plural.Count(s.Prompts, "prompt"), plural.Count(s.Rows, "new row"), s.Read, all)
 		lines = append([]string{read}, s.Lines()...)
 	}
 	if rows := proposal.Reasons(map[string]int{
@@ -64,7 +64,7 @@ func (s Summary) String() string {
 		lines = append(lines, "Skipped rows: "+rows+".")
 	}
 	if files := s.Skipped.Unreadable; len(files) > 0 {
-		lines = append(lines, fmt.Sprintf("Could not read %s (%s).", ruleview.Count(len(files), "file"), terminal.Line(files[0])))
+		lines = append(lines, fmt.Sprintf("Could not read %s (%s).", plural.Count(len(files), "file"), terminal.Line(files[0])))
 	}
 	return strings.Join(lines, "\n")
 }

@@ -12,11 +12,11 @@ import (
 	"worldmodel/internal/action"
 	"worldmodel/internal/changeset"
 	"worldmodel/internal/check"
-	"worldmodel/internal/code"
 	"worldmodel/internal/codecheck/checkers"
 	"worldmodel/internal/harness"
 	"worldmodel/internal/linters"
 	"worldmodel/internal/oldrecord"
+	"worldmodel/internal/plural"
 	"worldmodel/internal/rules"
 	"worldmodel/internal/sysfile"
 )
@@ -177,7 +177,7 @@ func (out *validated) add(book rulebook, v rules.Violation, line int) {
 			r.Type, r.Severity = "architecture", oldrecord.Error
 		}
 	}
-	summary := fmt.Sprintf("The change %s. The rule (%s) has the level %s, and has come up %s.", v.What, v.Rule.Source, v.Rule.Level(), code.Count(r.Count, "time"))
+	summary := fmt.Sprintf("The change %s. The rule (%s) has the level %s, and has come up %s.", v.What, v.Rule.Source, v.Rule.Level(), plural.Count(r.Count, "time"))
 	out.Violations = append(out.Violations, violation{r.Name, r.Type, r.Severity, r.Description, "world_model", &r.Count, short(summary), line, 0})
 	if out.History[r.Name] = r.Count; !slices.Contains(out.Suggestions, suggestion) && len(out.Suggestions) < maxNotes {
 		out.Suggestions = append(out.Suggestions, suggestion)

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"worldmodel/internal/learn"
+	"worldmodel/internal/plural"
 	"worldmodel/internal/project"
 	"worldmodel/internal/rules"
 	"worldmodel/internal/ruleview"
@@ -101,7 +102,7 @@ func (t Tally) Lines() (lines []string) {
 			lines = append(lines, strings.Repeat(" ", len(p.ID)+2)+terminal.Flat(p.Matches, 120))
 		}
 	}
-	switch found := ruleview.Count(len(t.Proposed), "rule"); {
+	switch found := plural.Count(len(t.Proposed), "rule"); {
 	case len(t.Proposed) == 0 && t.Postponed == 0:
 		lines = append(lines, "Found no new rule.")
 	case t.DryRun:

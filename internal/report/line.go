@@ -6,6 +6,7 @@ import (
 
 	"worldmodel/internal/brief"
 	"worldmodel/internal/conversation"
+	"worldmodel/internal/plural"
 	"worldmodel/internal/project"
 	"worldmodel/internal/ruleset"
 	"worldmodel/internal/ruleview"
@@ -24,9 +25,9 @@ func Line(p project.Project, env project.Env, session string) string {
 		return prefix + "paused"
 	}
 	loaded := ruleset.Glance(p, env)
-	parts := []string{count(len(ruleview.Whole(ruleset.InForce(loaded.Rules()))), "rule", "rules")}
+	parts := []string{plural.Count(len(ruleview.Whole(ruleset.InForce(loaded.Rules()))), "rule")}
 	if digest, _ := brief.ReadDigest(p.Store); digest.Total > 0 { // no count is better than a false 0
-		parts = append(parts, count(digest.Total, "memory", "memories"))
+		parts = append(parts, plural.Count(digest.Total, "memory"))
 	}
 	if stopped := stopsOf(p.Store, session); stopped != "" {
 		parts = append(parts, stopped)
@@ -35,7 +36,7 @@ func Line(p project.Project, env project.Env, session string) string {
 		parts = append(parts, strconv.Itoa(waiting)+" to review")
 	}
 	if problems := len(loaded.Problems()); problems > 0 {
-		parts = append(parts, count(problems, "problem", "problems"))
+		parts = append(parts, plural.Count(problems, "problem"))
 	}
 	return prefix + strings.Join(parts, ", ")
 }

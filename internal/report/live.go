@@ -12,6 +12,7 @@ import (
 	"worldmodel/internal/journal"
 	"worldmodel/internal/learned"
 	"worldmodel/internal/memory"
+	"worldmodel/internal/plural"
 	"worldmodel/internal/project"
 	"worldmodel/internal/store"
 	"worldmodel/internal/sysfile"
@@ -55,10 +56,10 @@ func (l Live) String() string {
 
 // Counts is one line.
 func (l Live) Counts() string {
-	counts := []string{count(l.Rules, "rule", "rules")}
+	counts := []string{plural.Count(l.Rules, "rule")}
 	if l.Status.Status != nil {
-		counts = append(counts, count(l.Memories, "memory", "memories"), count(l.Events, "event", "events"),
-			count(l.Verdicts, "verdict", "verdicts"), count(l.Compactions, "compaction", "compactions"))
+		counts = append(counts, plural.Count(l.Memories, "memory"), plural.Count(l.Events, "event"),
+			plural.Count(l.Verdicts, "verdict"), plural.Count(l.Compactions, "compaction"))
 	}
 	return strings.Join(counts, ", ")
 }

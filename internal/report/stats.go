@@ -12,6 +12,7 @@ import (
 	"worldmodel/internal/brief"
 	"worldmodel/internal/learned"
 	"worldmodel/internal/memory"
+	"worldmodel/internal/plural"
 	"worldmodel/internal/project"
 	"worldmodel/internal/store"
 	"worldmodel/internal/terminal"
@@ -147,7 +148,7 @@ func (s Stats) String() string {
 	if !s.Since.IsZero() {
 		fmt.Fprintf(&text, "Since:          %s\n", when(s.Since))
 	}
-	fmt.Fprintf(&text, "Briefed:        about %s in %s\n", count(s.Briefed.Tokens, "token", "tokens"), count(s.Briefed.Briefs, "brief", "briefs"))
+	fmt.Fprintf(&text, "Briefed:        about %s in %s\n", plural.Count(s.Briefed.Tokens, "token"), plural.Count(s.Briefed.Briefs, "brief"))
 	fmt.Fprintf(&text, "Learned rules:  %d active, %d proposed, %d ended\n", s.Learned[learned.Active], s.Learned[learned.Proposed], s.Learned[learned.Ended])
 	fmt.Fprintf(&text, "Lessons:        %d current, %d ended\n\n", s.Lessons.Current, s.Lessons.Ended)
 	if len(s.Rules) == 0 {

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"worldmodel/internal/plural"
 	"worldmodel/internal/project"
 	"worldmodel/internal/rulefile"
 	"worldmodel/internal/ruleset"
@@ -99,7 +100,7 @@ func (s Status) String() string {
 		if s.Held > 0 {
 			add("", "%d more held for `world-model review`", s.Held)
 		}
-		add("Events:", "%d (%s, %s)", s.Events, count(s.Verdicts, "verdict", "verdicts"), count(s.Compactions, "compaction", "compactions"))
+		add("Events:", "%d (%s, %s)", s.Events, plural.Count(s.Verdicts, "verdict"), plural.Count(s.Compactions, "compaction"))
 		if s.Skipped > 0 {
 			add("", "%d more could not be read", s.Skipped)
 		}
@@ -117,10 +118,3 @@ func (s Status) String() string {
 }
 
 func when(at time.Time) string { return at.Local().Format("2006-01-02 15:04") }
-
-func count[N int | uint64](n N, one, many string) string {
-	if n == 1 {
-		return "1 " + one
-	}
-	return fmt.Sprint(n, " ", many)
-}

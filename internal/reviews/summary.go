@@ -6,8 +6,8 @@ import (
 	"time"
 
 	"worldmodel/internal/github"
+	"worldmodel/internal/plural"
 	"worldmodel/internal/proposal"
-	"worldmodel/internal/ruleview"
 )
 
 // Summary is what one run read and found.
@@ -64,7 +64,7 @@ func (s Summary) stoppedBy(err error) Summary {
 }
 
 func (s Summary) String() string {
-	lines := []string{"Read " + ruleview.Count(s.Comments, "new review comment") + " of " + s.Repository + "."}
+	lines := []string{"Read " + plural.Count(s.Comments, "new review comment") + " of " + s.Repository + "."}
 	if s.Comments > 0 {
 		lines = append(lines, s.Lines()...)
 	}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"worldmodel/internal/plural"
 	"worldmodel/internal/rulefile"
 	"worldmodel/internal/rules"
 	"worldmodel/internal/terminal"
@@ -61,7 +62,7 @@ func found(loaded rulefile.Loaded, enforced, advice int) string {
 	if extra := len(names) - maxAccountFiles; extra > 1 {
 		names = append(names[:maxAccountFiles], fmt.Sprint(extra, " more files"))
 	}
-	return fmt.Sprintf("Found in %s: %s enforced, and %d only advice.\n", strings.Join(names, ", "), Count(enforced, "rule"), advice)
+	return fmt.Sprintf("Found in %s: %s enforced, and %d only advice.\n", strings.Join(names, ", "), plural.Count(enforced, "rule"), advice)
 }
 
 func enforcedSample(enforced [][]rules.Rule) string {
@@ -114,12 +115,4 @@ func more(n int) string {
 		return ""
 	}
 	return fmt.Sprintf("  and %d more\n", n)
-}
-
-// Count returns a number with its noun, such as "2 rules".
-func Count(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprint(n, " ", noun, "s")
 }

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"worldmodel/internal/learned"
+	"worldmodel/internal/plural"
 	"worldmodel/internal/rules"
 	"worldmodel/internal/terminal"
 )
@@ -33,7 +34,7 @@ func Proposal(r learned.Rule, limit int) string {
 	if IsAdvice(r.Rule) {
 		lines[1] = "It is advice, and stops nothing."
 	}
-	lines = append(lines, fmt.Sprintf("%s, %s, given %s", r.Rule.ID, r.InForce().Source, Count(max(r.Times, 1), "time")))
+	lines = append(lines, fmt.Sprintf("%s, %s, given %s", r.Rule.ID, r.InForce().Source, plural.Count(max(r.Times, 1), "time")))
 	if r.Why != "" {
 		lines = append(lines, "Not acting: "+r.Why)
 	}
