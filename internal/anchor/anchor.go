@@ -3,18 +3,16 @@
 package anchor
 
 import (
-	"bytes"
-	"encoding/binary"
 	"errors"
 	"io/fs"
 	"path/filepath"
 	"slices"
 	"strings"
 	"syscall"
-	"unicode/utf16"
 
 	"worldmodel/internal/sysfile"
 	"worldmodel/internal/terminal"
+	"worldmodel/internal/textfile"
 )
 
 const (
@@ -116,22 +114,8 @@ func (t *Tree) read(path string) (string, presence) {
 	case err != nil:
 		return "", unknown
 	}
-	if text := decode(data); !strings.Contains(text, "\x00") {
+	if text := strings.TrimPrefix(textfile.Marked(data).Decode(data), textfile.Mark); !strings.Contains(text, "\x00") {
 		return text, readable
 	}
 	return "", opaque
-}
-
-func decode(data []byte) string {
-	var order binary.ByteOrder = binary.LittleEndian
-	if bytes.HasPrefix(data, []byte("\xfe\xff")) {
-		order = binary.BigEndian
-	} else if !bytes.HasPrefix(data, []byte("\xff\xfe")) {
-		return strings.TrimPrefix(string(data), "\uFEFF")
-	}
-	var units []uint16
-	for data = data[2:]; len(data) > 1; data = data[2:] {
-		units = append(units, order.Uint16(data))
-	}
-	return string(utf16.Decode(units))
 }

@@ -11,9 +11,8 @@ import (
 	"strings"
 	"unsafe"
 
-	"golang.org/x/text/encoding/unicode"
-
 	"worldmodel/internal/sysfile"
+	"worldmodel/internal/textfile"
 )
 
 const (
@@ -44,7 +43,7 @@ func (r *Reader) text(v version, path string) (string, Skip, error) {
 	case v.proposed != nil:
 		return v.proposed.text, v.proposed.skip, nil
 	case v.blob == "":
-		text, skip := textOnDisk(r.absolute(path))
+		text, skip := ReadOnDisk(r.absolute(path))
 		return text, skip, nil
 	}
 	text, skip, err := r.blob(v.blob)
@@ -54,7 +53,8 @@ func (r *Reader) text(v version, path string) (string, Skip, error) {
 	return text, skip, nil
 }
 
-func textOnDisk(path string) (string, Skip) {
+// ReadOnDisk returns what a file of the working tree holds, or else why that is not text.
+func ReadOnDisk(path string) (string, Skip) {
 	switch info, err := os.Lstat(path); {
 	case err != nil:
 		return "", Unreadable
@@ -115,8 +115,8 @@ func askForBlob(objects *process, id string) (string, Skip, error) {
 
 // decode takes over data.
 func decode(data []byte) (string, Skip) {
-	if bytes.HasPrefix(data, []byte("\xff\xfe")) || bytes.HasPrefix(data, []byte("\xfe\xff")) {
-		data, _ = unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewDecoder().Bytes(data) // what cannot be decoded is replaced
+	if saved := textfile.Marked(data); saved != textfile.Narrow {
+		data = []byte(strings.TrimPrefix(saved.Decode(data), textfile.Mark))
 	}
 	if bytes.IndexByte(data[:min(len(data), sniffed)], 0) >= 0 {
 		return "", Binary
@@ -126,9 +126,6 @@ func decode(data []byte) (string, Skip) {
 
 // TextOnDisk returns what a file of the working tree holds, or "" if that is not text.
 func TextOnDisk(path string) string {
-	text, _ := textOnDisk(path)
+	text, _ := ReadOnDisk(path)
 	return text
 }
-
-// ReadOnDisk is TextOnDisk with the reason why a file is not text.
-func ReadOnDisk(path string) (string, Skip) { return textOnDisk(path) }

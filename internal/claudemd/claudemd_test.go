@@ -10,6 +10,7 @@ import (
 
 	"worldmodel/internal/instructions"
 	"worldmodel/internal/terminal"
+	"worldmodel/internal/textfile"
 )
 
 func document(line string) Document {
@@ -51,7 +52,7 @@ func FuzzStoredTextIsOnlyTextAndCode(f *testing.F) {
 
 func FuzzOnlyOurBlockIsReplaced(f *testing.F) {
 	utf16, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String("# Café\r\n")
-	for _, seed := range []string{"", bom, "# Mine", bom + "# Mine\r\nb\r\n", "a\rb\r", "caf\xe9\n", utf16, "```\n" + instructions.BeginGenerated + "\n```\n"} {
+	for _, seed := range []string{"", textfile.Mark, "# Mine", textfile.Mark + "# Mine\r\nb\r\n", "a\rb\r", "caf\xe9\n", utf16, "```\n" + instructions.BeginGenerated + "\n```\n"} {
 		if _, err := spliceBytes([]byte(seed), document("old").String()); err != nil {
 			f.Errorf("%q: %v", seed, err)
 		}
@@ -73,8 +74,8 @@ func FuzzOnlyOurBlockIsReplaced(f *testing.F) {
 
 func TestTheBlockTakesTheFilesLineEndsAndKeepsWhatFollows(t *testing.T) {
 	crlf := func(d Document) string { return strings.ReplaceAll(d.String(), "\n", "\r\n") }
-	got, err := splice(bom+crlf(document("old"))+" \r\nmine\n", document("new").String())
-	if want := bom + crlf(document("new")) + " \r\nmine\n"; err != nil || got != want {
+	got, err := splice(textfile.Mark+crlf(document("old"))+" \r\nmine\n", document("new").String())
+	if want := textfile.Mark + crlf(document("new")) + " \r\nmine\n"; err != nil || got != want {
 		t.Errorf("got %q, %v", got, err)
 	}
 }

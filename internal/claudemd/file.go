@@ -10,18 +10,13 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"golang.org/x/text/encoding"
-	"golang.org/x/text/encoding/unicode"
-
 	"worldmodel/internal/atomicfile"
 	"worldmodel/internal/instructions"
 	"worldmodel/internal/sysfile"
+	"worldmodel/internal/textfile"
 )
 
-const (
-	maxFile = 16 << 20
-	bom     = "\uFEFF"
-)
+const maxFile = 16 << 20
 
 // WriteTo puts the document in place of our block in a file, or else at its end, and reports whether the file changed.
 // Every other byte stays.
@@ -51,23 +46,17 @@ func (d Document) WriteTo(path string) (changed bool, err error) {
 }
 
 func spliceBytes(old []byte, block string) ([]byte, error) {
-	saved := encoding.Nop
-	if bytes.HasPrefix(old, []byte("\xff\xfe")) || len(old) > 1 && old[0] != 0 && old[1] == 0 {
-		saved = unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM)
-	} else if bytes.HasPrefix(old, []byte("\xfe\xff")) || len(old) > 1 && old[0] == 0 && old[1] != 0 {
-		saved = unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM)
-	}
-	text, _ := saved.NewDecoder().Bytes(old) // what cannot be decoded does not come back below
-	again, _ := saved.NewEncoder().Bytes(text)
+	saved := textfile.Guess(old)
+	text := saved.Decode(old)
 	isASCII := utf8.RuneCountInString(block) == len(block)
-	if !bytes.Equal(again, old) || bytes.IndexByte(text, 0) >= 0 || !utf8.Valid(text) && !isASCII {
+	if !bytes.Equal(saved.Encode(text), old) || strings.Contains(text, "\x00") || !utf8.ValidString(text) && !isASCII {
 		return nil, errors.New("is neither UTF-8 nor UTF-16; save it as UTF-8")
 	}
-	spliced, err := splice(string(text), block)
+	spliced, err := splice(text, block)
 	if err != nil {
 		return nil, err
 	}
-	return saved.NewEncoder().Bytes([]byte(spliced))
+	return saved.Encode(spliced), nil
 }
 
 func splice(text, block string) (string, error) {
@@ -93,7 +82,7 @@ func splice(text, block string) (string, error) {
 		return text[:from] + block + text[to:], nil
 	}
 	for range 2 {
-		if strings.TrimPrefix(text, bom) != "" && !strings.HasSuffix(text, end+end) {
+		if strings.TrimPrefix(text, textfile.Mark) != "" && !strings.HasSuffix(text, end+end) {
 			text += end
 		}
 	}
@@ -104,7 +93,7 @@ func splice(text, block string) (string, error) {
 }
 
 func blocksIn(text string) []instructions.Block {
-	return instructions.Generated(strings.NewReplacer("\r\n", "\n", "\r", "\n", bom, "").Replace(text))
+	return instructions.Generated(strings.NewReplacer("\r\n", "\n", "\r", "\n", textfile.Mark, "").Replace(text))
 }
 
 // lineStart is the offset of a line that the text has.

@@ -1,14 +1,13 @@
 package install
 
 import (
-	"encoding/binary"
 	"errors"
 	"io/fs"
 	"strings"
 	"syscall"
-	"unicode/utf16"
 
 	"worldmodel/internal/sysfile"
+	"worldmodel/internal/textfile"
 )
 
 // maxFile bounds a configuration file. Claude Code's ~/.claude.json can reach tens of megabytes.
@@ -46,33 +45,17 @@ func readFile(path string) (data string, found bool, err error) {
 }
 
 func decode(data string) (string, Encoding, error) {
-	for _, e := range []Encoding{UTF16LE, utf16BE} {
+	for _, e := range []Encoding{UTF16LE, utf16BE, MarkedUTF8} {
 		if rest, ok := strings.CutPrefix(data, string(e)); ok {
-			units := make([]uint16, len(rest)/2)
-			_, _ = binary.Decode([]byte(rest), e.order(), units) // the sizes agree
-			if text := string(utf16.Decode(units)); e.encode(text) == data {
+			if text := textfile.Marked([]byte(e)).Decode([]byte(rest)); e.encode(text) == data {
 				return text, e, nil
 			}
 			return "", e, errors.New("the file is damaged UTF-16 and must be saved as UTF-8")
 		}
 	}
-	if text, ok := strings.CutPrefix(data, string(MarkedUTF8)); ok {
-		return text, MarkedUTF8, nil
-	}
 	return data, plainUTF8, nil
 }
 
 func (e Encoding) encode(text string) string {
-	if e != UTF16LE && e != utf16BE {
-		return string(e) + text
-	}
-	data, _ := binary.Append([]byte(e), e.order(), utf16.Encode([]rune(text))) // a slice of integers cannot fail
-	return string(data)
-}
-
-func (e Encoding) order() binary.ByteOrder {
-	if e == utf16BE {
-		return binary.BigEndian
-	}
-	return binary.LittleEndian
+	return string(e) + string(textfile.Marked([]byte(e)).Encode(text))
 }

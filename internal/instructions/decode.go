@@ -6,6 +6,8 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"worldmodel/internal/textfile"
+
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/charmap"
 	"golang.org/x/text/encoding/japanese"
@@ -27,12 +29,12 @@ func decode(data []byte) string {
 // encodingOf returns nil for UTF-8.
 func encodingOf(data []byte) encoding.Encoding {
 	starts := func(mark string) bool { return bytes.HasPrefix(data, []byte(mark)) }
-	switch {
+	switch saved := textfile.Guess(data); {
 	case starts("\xff\xfe\x00\x00"), starts("\x00\x00\xfe\xff"):
 		return utf32.UTF32(utf32.LittleEndian, utf32.ExpectBOM)
-	case starts("\xff\xfe"), len(data) > 1 && data[0] != 0 && data[1] == 0:
+	case saved == textfile.UTF16LE:
 		return utf16.UTF16(utf16.LittleEndian, utf16.IgnoreBOM)
-	case starts("\xfe\xff"), len(data) > 1 && data[0] == 0 && data[1] != 0:
+	case saved == textfile.UTF16BE:
 		return utf16.UTF16(utf16.BigEndian, utf16.IgnoreBOM)
 	case isMostlyUTF8(data):
 		return nil

@@ -10,6 +10,8 @@ import (
 	"strconv"
 	"strings"
 
+	"worldmodel/internal/textfile"
+
 	"github.com/tidwall/gjson"
 	"github.com/tidwall/jsonc"
 )
@@ -45,7 +47,7 @@ type Document struct {
 func Parse(text string) (*Document, error) {
 	d := &Document{}
 	if d.load(text); strings.Trim(d.plain, space) == "" {
-		end := lineEnd(text)
+		end := textfile.LineEnd(text)
 		if text != "" && !strings.HasSuffix(text, "\n") {
 			text += end
 		}

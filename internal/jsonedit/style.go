@@ -4,6 +4,8 @@ import (
 	"encoding/json"
 	"strings"
 
+	"worldmodel/internal/textfile"
+
 	"github.com/tidwall/gjson"
 )
 
@@ -16,7 +18,7 @@ type style struct {
 }
 
 func styleOf(d *Document) style {
-	s := style{lineEnd: lineEnd(d.text), indent: "  ", colon: ": ", comma: ", "}
+	s := style{lineEnd: textfile.LineEnd(d.text), indent: "  ", colon: ": ", comma: ", "}
 	members := itemsOf(d.Get(nil))
 	if len(members) == 0 {
 		return s
@@ -35,13 +37,6 @@ func styleOf(d *Document) style {
 		s.indent = ""
 	}
 	return s
-}
-
-func lineEnd(text string) string {
-	if line, _, found := strings.Cut(text, "\n"); found && strings.HasSuffix(line, "\r") {
-		return "\r\n"
-	}
-	return "\n"
 }
 
 // render writes value in the document's style: on one line, or spread over lines below one that has indent.

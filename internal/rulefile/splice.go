@@ -5,12 +5,13 @@ import (
 	"unicode/utf8"
 
 	"worldmodel/internal/rules"
+	"worldmodel/internal/textfile"
 )
 
 // appended returns text with a rule at its end, after one empty line, and the line of the rule's header.
 // A text that lacks a last line ending still does, which is how without knows what to give back.
 func appended(text string, r rules.Rule, doc document) (string, int) {
-	eol := lineEnding(text)
+	eol := textfile.LineEnd(text)
 	body := strings.ReplaceAll(render(r, tableFor(text, doc), !utf8.ValidString(text)), "\n", eol)
 	switch {
 	case text == "":
@@ -48,7 +49,7 @@ func without(text string, b *block) string {
 	}
 	kept := commentLines(text[start:end])
 	before, after := text[:start], text[end:]
-	startsLine := strings.Trim(before[lineStart(text, start):], " \t"+byteOrderMark) == ""
+	startsLine := strings.Trim(before[lineStart(text, start):], " \t"+textfile.Mark) == ""
 	endsLine := strings.TrimSpace(after[:lineEnd(after, 0)]) == ""
 	if !startsLine || !endsLine {
 		return before + kept + strings.TrimLeft(after, " \t")

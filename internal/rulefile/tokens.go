@@ -4,6 +4,8 @@ import (
 	"iter"
 	"regexp"
 	"strings"
+
+	"worldmodel/internal/textfile"
 )
 
 // The TOML library gives no positions and stops at the first error. These tokens are just enough to tell where each
@@ -49,8 +51,8 @@ func tokens(text string, mend bool) iter.Seq[token] {
 			case '"', '\'':
 				next.kind, next.end = word, stringEnd(text, at, mend)
 			default:
-				if strings.HasPrefix(text[at:], byteOrderMark) { // left by joining two files
-					at += len(byteOrderMark)
+				if strings.HasPrefix(text[at:], textfile.Mark) { // left by joining two files
+					at += len(textfile.Mark)
 					continue
 				}
 				next.kind, next.end = word, wordEnd(text, at)

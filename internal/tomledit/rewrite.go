@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"worldmodel/internal/textfile"
+
 	"github.com/BurntSushi/toml"
 )
 
@@ -33,7 +35,7 @@ func (t Table) Rewrite(text string, values map[string]any) (string, error) {
 			continue
 		}
 		if isOwnHeader(s) {
-			end := lineEnd(text)
+			end := textfile.LineEnd(text)
 			header := strings.TrimRight(s.Text, "\r\n")
 			s.Text = strings.Join(append([]string{header}, pairs(changed)...), end) + s.Text[len(header):]
 		}
@@ -79,11 +81,4 @@ func inlineList[T any](values []T) string {
 		items[i] = inline(value)
 	}
 	return "[" + strings.Join(items, ", ") + "]"
-}
-
-func lineEnd(text string) string {
-	if line, _, _ := strings.Cut(text, "\n"); strings.HasSuffix(line, "\r") {
-		return "\r\n"
-	}
-	return "\n"
 }

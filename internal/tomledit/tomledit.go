@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"worldmodel/internal/textfile"
+
 	"github.com/BurntSushi/toml"
 )
 
@@ -42,7 +44,7 @@ func (t Table) Add(text string, pairs ...string) (string, error) {
 	if i := slices.IndexFunc(statements, t.closesParent); i >= 0 {
 		return t.addInline(text, statements, i, pairs)
 	}
-	end := lineEnd(text)
+	end := textfile.LineEnd(text)
 	table := "[" + t.String() + "]" + end + strings.Join(pairs, end)
 	switch {
 	case text == "":
