@@ -46,13 +46,7 @@ func piPackageFolder(site install.Site, settingsFolder, source string) string {
 		name, _, _ = strings.Cut(name, "@")
 		return filepath.Join(settingsFolder, "npm", "node_modules", name)
 	}
-	if rest, ok := strings.CutPrefix(source, "~/"); ok {
-		return filepath.Join(site.Env.Home(), rest)
-	}
-	if filepath.IsAbs(source) {
-		return source
-	}
-	return filepath.Join(settingsFolder, source)
+	return site.Env.Path(settingsFolder, source)
 }
 
 // geminiExtension is on unless the last override that covers the project begins with "!".

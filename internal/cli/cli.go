@@ -91,19 +91,9 @@ func (a *app) dir() (string, error) {
 }
 
 // fromDir is the file that a path names for a command started in --project-dir.
+// It expands ~/, as no shell does after an equals sign.
 func (a *app) fromDir(path string) string {
-	return pathFrom(pathFrom(".", a.projectDir, a.env), path, a.env)
-}
-
-// pathFrom expands ~/, as no shell does after an equals sign.
-func pathFrom(dir, path string, env project.Env) string {
-	if rest, ok := strings.CutPrefix(path, "~/"); ok && env.Home() != "" {
-		return filepath.Join(env.Home(), rest)
-	}
-	if filepath.IsAbs(path) {
-		return path
-	}
-	return filepath.Join(dir, path)
+	return a.env.Path(a.env.Path(".", a.projectDir), path)
 }
 
 // project is the project that the command acts on.

@@ -58,7 +58,7 @@ func (a *app) generate(cmd *cobra.Command, o generateOptions, kinds []string) er
 	if err != nil {
 		return err
 	}
-	o.out = pathFrom(dir, o.out, a.env)
+	o.out = a.env.Path(dir, o.out)
 	executable, _ := os.Executable() // only a bundle needs it, and that reports a failure to read it
 	build := toolkit.Build{Version: version.Version, OS: runtime.GOOS, Arch: runtime.GOARCH, Executable: executable}
 	packages, err := toolkit.Make(cmd.Context(), build, kinds)

@@ -65,7 +65,7 @@ func (o *installOptions) site(m *install.Machine, installer *install.Installer) 
 }
 
 func typedPath(m *install.Machine, path string) (string, error) {
-	return filepath.Abs(pathFrom(m.Dir, path, m.Env))
+	return filepath.Abs(m.Env.Path(m.Dir, path))
 }
 
 func (a *app) machine() (*install.Machine, error) {

@@ -41,7 +41,7 @@ const (
 
 // ask returns a model's answer. Its errors name the fix, and never hold the key.
 func ask(ctx context.Context, model config.Model, env project.Env, text string) (string, error) {
-	key, err := keyOf(model, env)
+	key, err := env.Key(model.KeyEnv)
 	if err != nil {
 		return "", err
 	}
@@ -69,17 +69,6 @@ func ask(ctx context.Context, model config.Model, env project.Env, text string) 
 		return "", fmt.Errorf("%w: %s", errUnusable, got.Unusable)
 	}
 	return hide(got.Text), nil
-}
-
-func keyOf(model config.Model, env project.Env) (string, error) {
-	if model.KeyEnv == "" {
-		return "", nil
-	}
-	key := strings.TrimSpace(env(model.KeyEnv))
-	if key == "" {
-		return "", fmt.Errorf("%s is not set; export it where you start your agent", model.KeyEnv)
-	}
-	return key, nil
 }
 
 func remedy(status int, model config.Model) string {

@@ -67,19 +67,11 @@ func shown(path, dir string, p project.Project, env project.Env) string {
 
 // action is the deed as the guard would have seen it.
 func (d deed) action(p project.Project, env project.Env) action.Action {
-	absolute := func(path string) string {
-		if rest, ok := strings.CutPrefix(path, "~/"); ok {
-			return filepath.Join(env.Home(), rest)
-		} else if filepath.IsAbs(path) {
-			return path
-		}
-		return filepath.Join(p.Root, path)
-	}
 	switch {
 	case d.Read != "":
-		return action.Action{Reads: []string{absolute(d.Read)}}
+		return action.Action{Reads: []string{env.Path(p.Root, d.Read)}}
 	case d.Changed != "":
-		return action.Action{Changes: []action.Change{{Path: absolute(d.Changed), Existed: d.Old != "", Before: d.Old, After: d.New}}}
+		return action.Action{Changes: []action.Change{{Path: env.Path(p.Root, d.Changed), Existed: d.Old != "", Before: d.Old, After: d.New}}}
 	}
 	foreseen, _ := foresee.Action(action.Call{Tool: action.Shell, Dir: p.Root, Text: d.Ran}, env) // the guard, too, goes by what is sure
 	return foreseen

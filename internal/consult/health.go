@@ -90,7 +90,7 @@ func Examine(p project.Project, env project.Env) (health Health) {
 	}
 	for _, model := range all {
 		_, noProgram := findProgram()
-		_, noKey := keyOf(model, env)
+		_, noKey := env.Key(model.KeyEnv)
 		health.Endpoints = append(health.Endpoints, Endpoint{model, cmp.Or(noProgram, noKey), past.Last[endpointKey(model)]})
 	}
 	return health

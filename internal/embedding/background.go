@@ -18,7 +18,7 @@ func CatchUp(p project.Project, env project.Env) {
 }
 
 func (e *Endpoint) start(p project.Project) {
-	if _, err := e.key(); err == nil && e.resting() == nil && p.Store.Ready() {
+	if _, err := e.env.Key(e.KeyEnv); err == nil && e.resting() == nil && p.Store.Ready() {
 		_ = handover.Program{}.Start(p.Root, handover.Service, handover.Embed) // doctor shows what has no vector
 	}
 }

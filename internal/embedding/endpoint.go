@@ -92,7 +92,7 @@ func (e *Endpoint) post(ctx context.Context, input []string) ([]byte, error) {
 		return nil, err
 	}
 	request.Header.Set("Content-Type", "application/json")
-	key, err := e.key()
+	key, err := e.env.Key(e.KeyEnv)
 	if err != nil {
 		return nil, err
 	} else if key != "" {
@@ -115,17 +115,6 @@ func (e *Endpoint) post(ctx context.Context, input []string) ([]byte, error) {
 		return nil, e.statusError(response.StatusCode, complaint(string(body), key))
 	}
 	return body, nil
-}
-
-func (e *Endpoint) key() (string, error) {
-	if e.KeyEnv == "" {
-		return "", nil
-	}
-	key := strings.TrimSpace(e.env(e.KeyEnv))
-	if key == "" {
-		return "", fmt.Errorf("%s is not set; export it where you start your agent", e.KeyEnv)
-	}
-	return key, nil
 }
 
 func complaint(text, key string) string {

@@ -28,7 +28,7 @@ type failure struct {
 }
 
 func (e *Endpoint) settings() string {
-	_, noKey := e.key() // which is so of one shell, and not of the next
+	_, noKey := e.env.Key(e.KeyEnv) // which is so of one shell, and not of the next
 	return fmt.Sprint(e.Embeddings, e.KeyEnv, e.Timeout, noKey)
 }
 

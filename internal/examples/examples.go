@@ -83,7 +83,7 @@ func best(parts []rules.Rule, finder *fileFinder, env project.Env) (found []Exam
 	set := rules.NewSet(parts)
 	for _, file := range finder.filesFor(parts[0]) {
 		t := trial{parts: parts, set: set, scope: finder.scope, env: env, file: file}
-		t.scope.History = &rules.History{Edited: map[string]time.Time{absolute(file, t.scope): time.Now()}}
+		t.scope.History = &rules.History{Edited: map[string]time.Time{t.scope.Absolute(file): time.Now()}}
 		var tried []Example
 		for _, text := range parts[0].Bad {
 			tried = append(tried, t.try("bad", text))
@@ -133,13 +133,13 @@ func (t trial) try(kind, text string) Example {
 // readings has one for each kind of key that the rule has.
 func (t trial) readings(text string) (all []reading) {
 	if t.has(matchesText) {
-		change := action.Change{Path: absolute(t.file, t.scope), After: text}
+		change := action.Change{Path: t.scope.Absolute(t.file), After: text}
 		all = append(all, reading{"the text of " + t.file, action.Action{Changes: []action.Change{change}}})
 	}
 	if t.has(matchesCommands) {
 		dir := t.scope.Root
 		if len(t.parts[0].Paths) > 0 {
-			dir = filepath.Dir(absolute(t.file, t.scope))
+			dir = filepath.Dir(t.scope.Absolute(t.file))
 		}
 		foreseen, _ := foresee.Action(action.Call{Tool: action.Shell, Dir: dir, Text: text}, t.env) // the hook, too, goes by what is sure
 		all = append(all, reading{"a command", foreseen})
@@ -155,7 +155,7 @@ func (t trial) readings(text string) (all []reading) {
 // isBeside reports whether a violation comes of how the example was staged: the made-up file may be a protected one,
 // and a command or a path lacks any required text.
 func (t trial) isBeside(v rules.Violation, text string) bool {
-	if v.Path != t.file || v.Line > 0 || t.pathOf(strings.TrimSpace(text)) == absolute(t.file, t.scope) {
+	if v.Path != t.file || v.Line > 0 || t.pathOf(strings.TrimSpace(text)) == t.scope.Absolute(t.file) {
 		return false
 	}
 	lacksText := strings.Contains(v.What, "` without ")
@@ -165,7 +165,7 @@ func (t trial) isBeside(v rules.Violation, text string) bool {
 func (t trial) matchesAnywhere(text string) bool {
 	r := t.parts[0]
 	set := rules.NewSet([]rules.Rule{{Forbid: r.Forbid, ForbidRegex: r.ForbidRegex, In: "anywhere"}})
-	return len(set.Check(action.Action{Changes: []action.Change{{Path: absolute(t.file, t.scope), After: text}}}, t.scope)) > 0
+	return len(set.Check(action.Action{Changes: []action.Change{{Path: t.scope.Absolute(t.file), After: text}}}, t.scope)) > 0
 }
 
 // pathOf reads a path in a nested instruction file from that file's folder, as its globs are.
@@ -177,7 +177,7 @@ func (t trial) pathOf(text string) string {
 	if folder = strings.TrimPrefix(folder, "/"); len(t.parts[0].Families) > 0 && !strings.HasPrefix(text, "~/") && !strings.HasPrefix(text, folder+"/") {
 		text = path.Join(folder, text)
 	}
-	return absolute(text, t.scope)
+	return t.scope.Absolute(text)
 }
 
 func (t trial) has(keys func(rules.Rule) bool) bool { return slices.ContainsFunc(t.parts, keys) }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"path"
-	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -42,7 +41,7 @@ func newFileFinder(ctx context.Context, p project.Project, env project.Env) *fil
 // filesFor returns at least one file, and of those that the rule reaches if there are any.
 func (f *fileFinder) filesFor(r rules.Rule) []string {
 	reaches := r.Reaches(f.scope)
-	isReached := func(file string) bool { return reaches(absolute(file, f.scope)) }
+	isReached := func(file string) bool { return reaches(f.scope.Absolute(file)) }
 	reached := slices.DeleteFunc(slices.Clone(f.programs()), func(file string) bool { return !isReached(file) })
 	samples := r.SamplePaths(mainEndings(reached))
 	if fitting := slices.DeleteFunc(slices.Clone(samples), func(file string) bool { return !isReached(file) }); len(fitting) > 0 {
@@ -66,11 +65,4 @@ func mainEndings(programs []string) (endings []string) {
 	}
 	slices.SortFunc(endings, func(a, b string) int { return cmp.Or(counts[b]-counts[a], strings.Compare(a, b)) })
 	return endings
-}
-
-func absolute(file string, scope rules.Scope) string {
-	if rest, ok := strings.CutPrefix(file, "~/"); ok {
-		return filepath.Join(scope.Home, rest)
-	}
-	return filepath.Join(scope.Root, file)
 }

@@ -138,10 +138,7 @@ func (i *Installer) userFolder(m *Machine) string {
 		return i.FindUserFolder(m)
 	}
 	if moved := env(i.UserVariable); i.UserVariable != "" && moved != "" {
-		if len(moved) > 1 && moved[:2] == "~/" {
-			moved = filepath.Join(env.Home(), moved[2:])
-		}
-		if folder, err := filepath.Abs(moved); err == nil {
+		if folder, err := filepath.Abs(env.Path(".", moved)); err == nil {
 			return folder
 		}
 	}

@@ -100,12 +100,7 @@ func (o OldPackage) paths(doc *jsonedit.Document) (paths []jsonedit.Path) {
 
 // isOld goes by a package's code where that is on this machine, and else by its name.
 func (o OldPackage) isOld(source string) bool {
-	folder := strings.TrimSuffix(strings.TrimPrefix(source, "local:"), "index.ts")
-	if rest, ok := strings.CutPrefix(folder, "~/"); ok {
-		folder = filepath.Join(o.Site.Env.Home(), rest)
-	} else if !filepath.IsAbs(folder) {
-		folder = filepath.Join(o.Site.Folder, folder)
-	}
+	folder := o.Site.Env.Path(o.Site.Folder, strings.TrimSuffix(strings.TrimPrefix(source, "local:"), "index.ts"))
 	name, _, _ := strings.Cut(strings.TrimPrefix(filepath.Base(folder), "npm:"), "@")
 	isOurs := mentionsUs(ReadText(filepath.Join(folder, "extensions", MainProgram+".ts")))
 	return source != "" && (HoldsOldPackage(folder) || name == oldPackageName && !isOurs)

@@ -1,6 +1,7 @@
 package project
 
 import (
+	"errors"
 	"path/filepath"
 	"strings"
 
@@ -18,6 +19,29 @@ func (env Env) home(system sysfile.System) string {
 		return env.folder("USERPROFILE")
 	}
 	return env.folder("HOME")
+}
+
+// Path returns the file that a path names for someone in dir. It takes ~/ for the home folder, if there is one.
+func (env Env) Path(dir, path string) string {
+	if rest, ok := strings.CutPrefix(path, "~/"); ok && env.Home() != "" {
+		return filepath.Join(env.Home(), rest)
+	}
+	if filepath.IsAbs(path) {
+		return path
+	}
+	return filepath.Join(dir, path)
+}
+
+// Key returns the API key in a variable that the user's settings name, or "" if they name none.
+func (env Env) Key(variable string) (string, error) {
+	if variable == "" {
+		return "", nil
+	}
+	key := strings.TrimSpace(env(variable))
+	if key == "" {
+		return "", errors.New(variable + " is not set; export it where you start your agent")
+	}
+	return key, nil
 }
 
 // UserRulesFile holds the rules that follow the user into every project. It is "" without a home folder.

@@ -75,6 +75,14 @@ func (d disk) shown(path string) string {
 	return filepath.ToSlash(path)
 }
 
+// Absolute returns the path of a file that is named from the root, or from ~/.
+func (s Scope) Absolute(name string) string {
+	if rest, ok := strings.CutPrefix(name, "~/"); ok {
+		return filepath.Join(s.Home, rest)
+	}
+	return filepath.Join(s.Root, name)
+}
+
 // origin returns the folder that a glob is matched from, or "" if there is none.
 func (d disk) origin(g glob) string {
 	if g.fromHome {

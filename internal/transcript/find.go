@@ -147,18 +147,11 @@ func isSameFolder(a, b string) bool {
 // folder returns where a harness keeps its files: in the folder that a variable names, or else in one in the home folder.
 func folder(env project.Env, variable, inHome string) string {
 	if moved := env(variable); moved != "" {
-		path, _ := filepath.Abs(expanded(env, moved))
+		path, _ := filepath.Abs(env.Path(".", moved))
 		return path
 	}
 	if env.Home() == "" || inHome == "" {
 		return ""
 	}
 	return filepath.Join(env.Home(), inHome)
-}
-
-func expanded(env project.Env, path string) string {
-	if rest, ok := strings.CutPrefix(path, "~/"); ok {
-		return filepath.Join(env.Home(), rest)
-	}
-	return path
 }

@@ -16,7 +16,7 @@ func piPatterns(env project.Env) []pattern {
 	patterns := []pattern{{agent, "sessions/*/*.jsonl"}, {folder(env, "PI_CODING_AGENT_SESSION_DIR", ""), "*.jsonl"}}
 	// Only the user's own settings count: a committed file must not pass off its words as the user's.
 	if settings, err := sysfile.Read(filepath.Join(agent, "settings.json"), maxSettings); agent != "" && err == nil {
-		if moved := expanded(env, gjson.GetBytes(settings, "sessionDir").Str); filepath.IsAbs(moved) {
+		if moved := env.Path(".", gjson.GetBytes(settings, "sessionDir").Str); filepath.IsAbs(moved) {
 			patterns = append(patterns, pattern{moved, "*.jsonl"})
 		}
 	}

@@ -130,12 +130,4 @@ func (p Place) rulesWithID(id string) []rules.Rule {
 	return slices.DeleteFunc(slices.Clone(p.Rules), func(r rules.Rule) bool { return r.ID != id })
 }
 
-func (p Place) absolute(path string) string {
-	if rest, ok := strings.CutPrefix(path, "~/"); ok && p.Env.Home() != "" {
-		return filepath.Join(p.Env.Home(), rest)
-	}
-	if filepath.IsAbs(path) {
-		return filepath.Clean(path)
-	}
-	return filepath.Join(p.Dir, path)
-}
+func (p Place) absolute(path string) string { return filepath.Clean(p.Env.Path(p.Dir, path)) }

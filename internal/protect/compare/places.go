@@ -2,7 +2,6 @@ package compare
 
 import (
 	"path"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -79,10 +78,7 @@ func (p *places) next() (string, bool) {
 		return "", false
 	}
 	p.current, p.queue = p.queue[0], p.queue[1:]
-	if rest, ok := strings.CutPrefix(p.current, "~/"); ok {
-		return filepath.Join(p.scope.Home, rest), true
-	}
-	return filepath.Join(p.scope.Root, p.current), true
+	return p.scope.Absolute(p.current), true
 }
 
 // tryExceptionsOf looks for a way past the new rules that stop a call at the current path. It also starts from that
