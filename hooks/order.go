@@ -82,11 +82,8 @@ func (r *run) history(s *share, set *rules.Set) *rules.History {
 func notIgnored(root string, paths []string) []string {
 	ctx, cancel := context.WithTimeout(context.Background(), ignoreWait)
 	defer cancel()
-	cmd := git.Command(ctx, root, "check-ignore", "-z", "--stdin")
-	cmd.Stdin = strings.NewReader(strings.Join(paths, "\x00"))
-	output, _ := cmd.Output() // it fails if none is ignored
 	ignored := map[string]bool{}
-	for path := range strings.SplitSeq(string(output), "\x00") {
+	for _, path := range git.Ignored(ctx, root, paths) {
 		ignored[path] = true
 	}
 	return slices.DeleteFunc(paths, func(path string) bool { return ignored[path] })

@@ -1,13 +1,13 @@
 package hooks
 
 import (
-	"os"
 	"path/filepath"
 	"time"
 
 	"worldmodel/internal/conversation"
 	"worldmodel/internal/project"
 	"worldmodel/internal/rulebook"
+	"worldmodel/internal/sysfile"
 )
 
 // place is a project that an event touches. Outside any project it has no Root and no Store, but the user's rules hold.
@@ -46,12 +46,7 @@ func (r *run) placeOf(dir string) *place {
 // twinOf keeps two names of one worktree from replacing each other's compiled rules at every call.
 func (r *run) twinOf(found project.Project) *place {
 	for _, known := range r.places {
-		if known == nil || known.twin != nil {
-			continue
-		}
-		first, err := os.Stat(known.Root)
-		second, _ := os.Stat(found.Root)
-		if err == nil && os.SameFile(first, second) {
+		if known != nil && known.twin == nil && sysfile.SameFile(known.Root, found.Root) {
 			return known
 		}
 	}
@@ -89,13 +84,7 @@ func (r *run) findHome() *place {
 // workingStore is where compiled rules, conversations and faults go. It is "" if there is nowhere.
 func (r *run) workingStore(at *place) project.Store {
 	if at.working == nil {
-		store := at.Store
-		if !store.Ready() {
-			if store = at.SpareStore(r.Env); !store.Ready() {
-				store = ""
-			}
-		}
-		at.working = &store
+		at.working = new(at.WorkingStore(r.Env))
 	}
 	return *at.working
 }

@@ -88,12 +88,7 @@ func upwards(folder string) iter.Seq[string] {
 }
 
 // mainCheckout is the worktree whose trust the others share.
-func mainCheckout(site install.Site) string {
-	if site.Project.Worktree != "" && filepath.Base(site.Project.CommonDir) == ".git" {
-		return canonical(filepath.Dir(site.Project.CommonDir))
-	}
-	return canonical(site.Project.Root)
-}
+func mainCheckout(site install.Site) string { return canonical(site.Project.MainRoot()) }
 
 // inLinkedWorktree reports whether a site is a project's, away from its main checkout.
 func inLinkedWorktree(site install.Site) bool {

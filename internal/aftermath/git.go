@@ -99,24 +99,17 @@ func readBlobs(from *bufio.Reader, names []string, each func(name, text string))
 	return nil
 }
 
-func (w Worktree) gitDir() string {
-	if w.Worktree != "" {
-		return filepath.Join(w.CommonDir, "worktrees", w.Worktree)
-	}
-	return w.CommonDir
-}
-
 // isMidway reports whether a merge or one of its kin waits to be finished.
 func (w Worktree) isMidway() bool {
 	return slices.ContainsFunc([]string{"MERGE_HEAD", "CHERRY_PICK_HEAD", "REVERT_HEAD", "rebase-merge", "rebase-apply"},
-		func(name string) bool { return sysfile.Exists(filepath.Join(w.gitDir(), name)) })
+		func(name string) bool { return sysfile.Exists(filepath.Join(w.GitDir(), name)) })
 }
 
 // position changes when HEAD or the stash moves, whoever moves it, and with the root's rules.
 func (w Worktree) position() string {
 	var stamp sysfile.Stamp
 	for _, name := range [...]string{"HEAD", "logs/HEAD", "ORIG_HEAD", "reftable/tables.list"} {
-		stamp.Add(filepath.Join(w.gitDir(), name), time.Time{})
+		stamp.Add(filepath.Join(w.GitDir(), name), time.Time{})
 	}
 	stamp.Add(filepath.Join(w.CommonDir, "logs/refs/stash"), time.Time{})
 	return fingerprint.Of(string(stamp.Bytes), sumOf(w.Rules("")))

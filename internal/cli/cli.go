@@ -62,11 +62,9 @@ func Run(args []string, stdin io.Reader, stdout, stderr io.Writer, env project.E
 // trace leaves out the arguments, which may be the text that is being purged.
 func (a *app) trace(cmd *cobra.Command, began time.Time, failure error) {
 	found, _ := a.project() // outside one, the spare store takes the log
-	working, outcome := found.Store, "ok"
-	if !working.Ready() {
-		if working = found.SpareStore(a.env); !working.Ready() {
-			return
-		}
+	working, outcome := found.WorkingStore(a.env), "ok"
+	if working == "" {
+		return
 	}
 	if failure != nil {
 		outcome = failure.Error()

@@ -33,3 +33,11 @@ func Output(ctx context.Context, dir string, args ...string) ([]byte, error) {
 	}
 	return output, err
 }
+
+// Ignored returns those of the paths that git ignores, which is none if it cannot tell.
+func Ignored(ctx context.Context, dir string, paths []string) []string {
+	cmd := Command(ctx, dir, "check-ignore", "-z", "--stdin")
+	cmd.Stdin = strings.NewReader(strings.Join(paths, "\x00"))
+	output, _ := cmd.Output() // it fails if none is ignored
+	return strings.FieldsFunc(string(output), func(r rune) bool { return r == 0 })
+}

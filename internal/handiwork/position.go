@@ -17,12 +17,7 @@ type Position struct {
 	logged int64  // the size of HEAD's reflog
 }
 
-func gitFile(p project.Project, name string) string {
-	if p.Worktree != "" {
-		return filepath.Join(p.CommonDir, "worktrees", p.Worktree, name)
-	}
-	return filepath.Join(p.CommonDir, name)
-}
+func gitFile(p project.Project, name string) string { return filepath.Join(p.GitDir(), name) }
 
 // PositionOf starts no git.
 func PositionOf(p project.Project) (position Position) {

@@ -139,10 +139,6 @@ func within(folder, path string) (string, bool) {
 	return way, folder != "" && inside && way != "."
 }
 
-func sameFile(a, b string) bool {
-	first, errFirst := os.Stat(a)
-	second, errSecond := os.Stat(b)
-	return a == b || errFirst == nil && errSecond == nil && os.SameFile(first, second)
-}
+func sameFile(a, b string) bool { return a == b || sysfile.SameFile(a, b) }
 
 func quoteForShell(text string) string { return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'" }

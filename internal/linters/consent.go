@@ -1,7 +1,6 @@
 package linters
 
 import (
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -19,7 +18,7 @@ func Allowed(settings config.Config, p project.Project, env project.Env) (config
 	}
 	for _, table := range settings.Linters {
 		for _, root := range []string{p.Root, mainWorktree(p)} {
-			isIt := func(folder string) bool { return isSame(expand(folder, env), root) }
+			isIt := func(folder string) bool { return sysfile.SameFile(expand(folder, env), root) }
 			holdsIt := func(folder string) bool { return isIt(folder) || sysfile.IsInside(expand(folder, env), root) }
 			if root != "" && (slices.ContainsFunc(table.Projects, isIt) || slices.ContainsFunc(table.Folders, holdsIt)) {
 				return table, true
@@ -44,25 +43,19 @@ func expand(folder string, env project.Env) string {
 	return filepath.Join(env.Home(), below)
 }
 
-func isSame(a, b string) bool {
-	first, err := os.Stat(a)
-	second, _ := os.Stat(b)
-	return err == nil && os.SameFile(first, second)
-}
-
 // mainWorktree returns the root of the clone that a linked worktree belongs to, or "". The clone has to say so too,
 // since any folder can claim it.
 func mainWorktree(p project.Project) string {
 	if p.Worktree == "" || filepath.Base(p.CommonDir) != ".git" {
 		return ""
 	}
-	record := filepath.Join(p.CommonDir, "worktrees", p.Worktree)
+	record := p.GitDir()
 	data, _ := sysfile.Read(filepath.Join(record, "gitdir"), maxConfigSize) // without it, nothing points back
 	back := strings.TrimSpace(string(data))
 	if !filepath.IsAbs(back) {
 		back = filepath.Join(record, back)
 	}
-	if !isSame(filepath.Dir(back), p.Root) {
+	if !sysfile.SameFile(filepath.Dir(back), p.Root) {
 		return ""
 	}
 	return filepath.Dir(p.CommonDir)

@@ -30,6 +30,22 @@ func (p Project) RulesFile() string {
 	return filepath.Join(p.Root, RulesPath)
 }
 
+// GitDir is git's folder for this worktree alone, which holds its HEAD.
+func (p Project) GitDir() string {
+	if p.Worktree != "" {
+		return filepath.Join(p.CommonDir, "worktrees", p.Worktree)
+	}
+	return p.CommonDir
+}
+
+// MainRoot is the root of the worktree that outlives the others. A bare repository has none, so there it is Root.
+func (p Project) MainRoot() string {
+	if p.Worktree != "" && filepath.Base(p.CommonDir) == ".git" {
+		return filepath.Dir(p.CommonDir)
+	}
+	return p.Root
+}
+
 // Find returns the project that holds dir, an absolute path that need not exist.
 func Find(dir string, env Env) (Project, bool) {
 	dir = filepath.Clean(dir)

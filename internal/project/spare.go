@@ -18,6 +18,17 @@ func (p Project) SpareStore(env Env) Store {
 	return Store(filepath.Join(state, "spare", fingerprint.Of(string(p.Store))))
 }
 
+// WorkingStore is the store, or else the spare one, made ready for working files. It is "" if neither takes any.
+func (p Project) WorkingStore(env Env) Store {
+	if p.Store.Ready() {
+		return p.Store
+	}
+	if spare := p.SpareStore(env); spare.Ready() {
+		return spare
+	}
+	return ""
+}
+
 // PendingFolders returns where what was learned may wait for the database: in the store, or else in the spare one.
 func (p Project) PendingFolders(env Env) (folders []string) {
 	for _, store := range []Store{p.Store, p.SpareStore(env)} {

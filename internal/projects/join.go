@@ -88,13 +88,7 @@ func idOf(store project.Store) string {
 	return string(id)
 }
 
-// mainRoot is the worktree that outlives the others. A bare repository has none, so any will do.
-func mainRoot(p project.Project) string {
-	if p.Worktree != "" && filepath.Base(p.CommonDir) == ".git" {
-		return sysfile.Resolved(filepath.Dir(p.CommonDir))
-	}
-	return sysfile.Resolved(p.Root)
-}
+func mainRoot(p project.Project) string { return sysfile.Resolved(p.MainRoot()) }
 
 func folderName(root string) string { return fitName(filepath.Base(root)) }
 

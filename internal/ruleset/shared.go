@@ -4,7 +4,6 @@ import (
 	"context"
 	"path"
 	"slices"
-	"strings"
 
 	"worldmodel/internal/git"
 	"worldmodel/internal/project"
@@ -32,12 +31,9 @@ func ignoredAmong(ctx context.Context, p project.Project, files []rulefile.File)
 	if p.CommonDir == "" || len(files) == 0 {
 		return nil
 	}
-	var names strings.Builder
+	var names []string
 	for _, file := range files {
-		names.WriteString("./" + file.Shown + "\x00")
+		names = append(names, "./"+file.Shown)
 	}
-	cmd := git.Command(ctx, p.Root, "check-ignore", "-z", "--stdin")
-	cmd.Stdin = strings.NewReader(names.String())
-	output, _ := cmd.Output() // it fails if none is ignored
-	return strings.Split(string(output), "\x00")
+	return git.Ignored(ctx, p.Root, names)
 }

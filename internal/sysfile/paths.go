@@ -19,6 +19,13 @@ func Resolved(path string) string {
 	return path
 }
 
+// SameFile reports whether two paths lead to one file or folder that exists.
+func SameFile(a, b string) bool {
+	first, err := os.Stat(a)
+	second, _ := os.Stat(b) // what is missing is the same as nothing
+	return err == nil && os.SameFile(first, second)
+}
+
 // IsInside reports whether a file that exists lies in root, by whichever links or spellings the two are named.
 func IsInside(root, file string) bool {
 	top, err := os.Stat(root)

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"worldmodel/internal/project"
+	"worldmodel/internal/sysfile"
 )
 
 // format is how one harness keeps its transcripts.
@@ -131,17 +132,11 @@ func (l *Library) worktree(dir string) project.Project {
 		if !filepath.IsAbs(path) {
 			continue
 		}
-		if found, ok := project.Find(path, l.env); ok && isSameFolder(cmp.Or(found.CommonDir, found.Root), cmp.Or(l.project.CommonDir, l.project.Root)) {
+		if found, ok := project.Find(path, l.env); ok && sysfile.SameFile(cmp.Or(found.CommonDir, found.Root), cmp.Or(l.project.CommonDir, l.project.Root)) {
 			return found
 		}
 	}
 	return project.Project{}
-}
-
-func isSameFolder(a, b string) bool {
-	first, _ := os.Stat(a)
-	second, _ := os.Stat(b)
-	return os.SameFile(first, second)
 }
 
 // folder returns where a harness keeps its files: in the folder that a variable names, or else in one in the home folder.
