@@ -107,8 +107,8 @@ func key(p project.Project, parts []rules.Rule) string {
 }
 
 func readCache(store project.Store) cache {
-	var kept cache
-	if data, err := snapshot.Read(store.Backtests()); err != nil || json.Unmarshal(data, &kept) != nil || kept.Results == nil {
+	kept, _ := snapshot.ReadJSON[cache](store.Backtests()) // without it the commits are replayed
+	if kept.Results == nil {
 		return cache{Results: map[string]entry{}}
 	}
 	return kept
@@ -126,9 +126,5 @@ func (c cache) add(p project.Project, report Report, isComplete bool) {
 }
 
 func (c cache) write(store project.Store) error {
-	data, err := json.Marshal(c)
-	if err != nil {
-		return err
-	}
-	return snapshot.Write(store.Backtests(), data)
+	return snapshot.WriteJSON(store.Backtests(), c)
 }

@@ -3,8 +3,6 @@ package brief
 
 import (
 	"cmp"
-	"encoding/json"
-	"io/fs"
 	"slices"
 	"time"
 
@@ -54,24 +52,12 @@ type Line struct {
 
 // Publish makes the digest the one that hooks read.
 func (d Digest) Publish(store project.Store) error {
-	data, err := json.Marshal(d)
-	if err != nil {
-		return err
-	}
-	return snapshot.Write(store.MemorySnapshot(), data)
+	return snapshot.WriteJSON(store.MemorySnapshot(), d)
 }
 
 // ReadDigest returns the digest last published. The error matches fs.ErrNotExist if there is none.
 func ReadDigest(store project.Store) (Digest, error) {
-	var digest Digest
-	data, err := snapshot.Read(store.MemorySnapshot())
-	if err != nil {
-		return digest, err
-	}
-	if err := json.Unmarshal(data, &digest); err != nil {
-		return Digest{}, &fs.PathError{Op: "read", Path: store.MemorySnapshot(), Err: err}
-	}
-	return digest, nil
+	return snapshot.ReadJSON[Digest](store.MemorySnapshot())
 }
 
 // ByID returns every memory that the digest has.

@@ -4,7 +4,6 @@ package commits
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -140,8 +139,7 @@ func read(ctx context.Context, p project.Project, tip string, readNew func(conte
 	}
 	if summary.New = len(fresh); len(fresh) > 0 && p.Store != "" {
 		elsewhere := slices.DeleteFunc(kept, func(c Commit) bool { return known[c.ID].ID == "" })
-		data, _ := json.Marshal(cache{version, slices.Concat(commits, elsewhere[:min(len(elsewhere), Limit)])})
-		_ = snapshot.Write(path, data) // without it they are read again
+		_ = snapshot.WriteJSON(path, cache{version, slices.Concat(commits, elsewhere[:min(len(elsewhere), Limit)])}) // without it they are read again
 	}
 	summary.Unread = len(ids) - len(commits)
 	return Arrange(commits, summary), err
@@ -151,8 +149,8 @@ func readCache(p project.Project, path string) []Commit {
 	if p.Store == "" {
 		return nil
 	}
-	var c cache
-	if data, err := snapshot.Read(path); err != nil || json.Unmarshal(data, &c) != nil || c.Version != version {
+	c, err := snapshot.ReadJSON[cache](path)
+	if err != nil || c.Version != version {
 		return nil
 	}
 	return c.Commits

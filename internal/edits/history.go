@@ -3,7 +3,6 @@ package edits
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"slices"
 	"time"
@@ -41,19 +40,12 @@ func update(ctx context.Context, store project.Store, now time.Time, change func
 	}
 	defer lock.Close()
 
-	var had history
-	if data, err := snapshot.Read(store.Edits()); err != nil || json.Unmarshal(data, &had) != nil {
-		had = nil
-	}
+	had, _ := snapshot.ReadJSON[history](store.Edits())
 	all := change(slices.DeleteFunc(slices.Clone(had), func(s sighting) bool { return now.Sub(s.Turn) > keptFor }))
 	if all = all[max(0, len(all)-maxSightings):]; slices.Equal(all, had) {
 		return nil
 	}
-	data, err := json.Marshal(all)
-	if err != nil {
-		return err
-	}
-	return snapshot.Write(store.Edits(), data)
+	return snapshot.WriteJSON(store.Edits(), all)
 }
 
 // with adds a sighting once. Of the times that a habit was kept in a file, only the last matters.

@@ -25,14 +25,12 @@ func Publishable(all []Rule) (active Published) {
 }
 
 // Read returns what the store last published, which is nothing if it never has.
-func Read(store project.Store) (active Published, err error) {
-	data, err := snapshot.Read(store.Learned())
+func Read(store project.Store) (Published, error) {
+	active, err := snapshot.ReadJSON[Published](store.Learned())
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
-	} else if err != nil {
-		return nil, err
 	}
-	return active, json.Unmarshal(data, &active)
+	return active, err
 }
 
 // IsPublished reports whether these are the rules that hooks see.
@@ -47,6 +45,5 @@ func (p Published) Publish(store project.Store) error {
 	if p.IsPublished(store) {
 		return nil
 	}
-	data, _ := json.Marshal(p)
-	return snapshot.Write(store.Learned(), data)
+	return snapshot.WriteJSON(store.Learned(), p)
 }

@@ -2,7 +2,6 @@
 package standing
 
 import (
-	"encoding/json"
 	"errors"
 	"io/fs"
 	"maps"
@@ -27,17 +26,16 @@ type ByID map[string]Standing
 
 // Read returns the standings that the store last published, which are none if it never has.
 func Read(store project.Store) (ByID, error) {
-	all := ByID{}
 	if store == "" {
-		return all, nil
+		return ByID{}, nil
 	}
-	data, err := snapshot.Read(store.Standings())
+	all, err := snapshot.ReadJSON[ByID](store.Standings())
 	if errors.Is(err, fs.ErrNotExist) {
-		return all, nil
+		return ByID{}, nil
 	} else if err != nil {
-		return all, err
+		return ByID{}, err
 	}
-	return all, json.Unmarshal(data, &all)
+	return all, nil
 }
 
 // IsPublished reports whether these are the standings that hooks see.
@@ -51,11 +49,7 @@ func (all ByID) Publish(store project.Store) error {
 	if all.IsPublished(store) {
 		return nil
 	}
-	data, err := json.Marshal(all)
-	if err != nil {
-		return err
-	}
-	return snapshot.Write(store.Standings(), data)
+	return snapshot.WriteJSON(store.Standings(), all)
 }
 
 // Apply returns the rule at the level that the user has given it.

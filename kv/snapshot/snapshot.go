@@ -5,6 +5,7 @@ package snapshot
 import (
 	"bytes"
 	"encoding/binary"
+	"encoding/json"
 	"errors"
 	"hash/crc32"
 	"io/fs"
@@ -40,4 +41,26 @@ func Read(path string) ([]byte, error) {
 		return nil, &fs.PathError{Op: "read", Path: path, Err: ErrDamaged}
 	}
 	return data[headerSize:], nil
+}
+
+// WriteJSON publishes a value as JSON.
+func WriteJSON(path string, value any) error {
+	payload, err := json.Marshal(value)
+	if err != nil {
+		return err
+	}
+	return Write(path, payload)
+}
+
+// ReadJSON returns the value that WriteJSON published. With an error, which is as from Read, it returns the zero value.
+func ReadJSON[T any](path string) (value T, err error) {
+	payload, err := Read(path)
+	if err != nil {
+		return value, err
+	}
+	var decoded T
+	if err := json.Unmarshal(payload, &decoded); err != nil {
+		return value, &fs.PathError{Op: "read", Path: path, Err: err}
+	}
+	return decoded, nil
 }
