@@ -53,7 +53,7 @@ func (w Worktree) examine(name, text string) version {
 		v.traces = append(v.traces, f.Trace)
 	}
 	v.rules, v.shape = sumOf(sets), rules.Shape(text)
-	v.made = len(v.findings) > 0 && (isMadeByText(text) || slices.ContainsFunc(sets, func(set *rules.Set) bool { return set.Protects(w.path(name), scope) }))
+	v.made = len(v.findings) > 0 && (source.IsMadeByText(text) || slices.ContainsFunc(sets, func(set *rules.Set) bool { return set.Protects(w.path(name), scope) }))
 	return v
 }
 
@@ -73,7 +73,7 @@ func (w Worktree) resurvey(ctx context.Context, b baseline) (changed bool) {
 	looked := 0
 	for _, name := range slices.Sorted(maps.Keys(b.dirty)) {
 		old, now := b.dirty[name], survey{}
-		if looked < maxFiles && ctx.Err() == nil && !isMadeByName(name) {
+		if looked < maxFiles && ctx.Err() == nil && !source.IsMadeByName(name) {
 			looked++
 			var stamp sysfile.Stamp
 			stamp.Add(w.path(name), w.Now)
@@ -94,7 +94,7 @@ func (w Worktree) resurvey(ctx context.Context, b baseline) (changed bool) {
 // compare returns what has happened to files since the baseline, or for those that it does not name since HEAD.
 func (w Worktree) compare(ctx context.Context, old baseline, touched []string) (Outcome, error) {
 	outcome := Outcome{Before: map[string]Before{}}
-	touched = slices.DeleteFunc(touched, func(name string) bool { return isMadeByName(name) || strings.ContainsAny(name, "\r\n") })
+	touched = slices.DeleteFunc(touched, func(name string) bool { return source.IsMadeByName(name) || strings.ContainsAny(name, "\r\n") })
 	if len(touched) == 0 {
 		return outcome, nil
 	}

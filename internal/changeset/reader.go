@@ -8,10 +8,10 @@ import (
 	"slices"
 
 	"worldmodel/internal/action"
-	"worldmodel/internal/aftermath"
 	"worldmodel/internal/foresee"
 	"worldmodel/internal/project"
 	"worldmodel/internal/rules"
+	"worldmodel/internal/source"
 )
 
 // maxHeld is how much text is reviewed at once. Code that moves between two such batches counts as added.
@@ -76,7 +76,7 @@ func (r *Reader) review(set *rules.Set, batch []action.Change) (found []rules.Vi
 	for _, v := range set.Review(action.Action{Changes: batch}, rules.Scope{Root: r.root}) {
 		change := byPath[r.absolute(v.Path)]
 		// A sentence speaks of the code that the project's people and agents write.
-		if statesTheRule(v) || v.Rule.Origin != rules.Written && aftermath.IsMade(v.Path, change.After) {
+		if statesTheRule(v) || v.Rule.Origin != rules.Written && source.IsMade(v.Path, change.After) {
 			continue
 		}
 		if change.Syntax != "" {

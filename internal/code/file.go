@@ -15,9 +15,9 @@ import (
 
 	"golang.org/x/text/encoding/charmap"
 
-	"worldmodel/internal/aftermath"
 	"worldmodel/internal/changeset"
 	"worldmodel/internal/outline"
+	"worldmodel/internal/source"
 	"worldmodel/internal/syntax"
 	"worldmodel/internal/sysfile"
 	"worldmodel/kv"
@@ -99,7 +99,7 @@ func examine(root, name string) (f File, language *outline.Language, text string
 			text, _ = charmap.Windows1252.NewDecoder().String(text) // every byte has a meaning there
 		}
 		sum := sha256.Sum256([]byte(string(language.Grammar) + "\x00" + text))
-		f.Language, f.Lines, f.Generated, f.hash = language.Name, lines, aftermath.IsMade(name, text), hex.EncodeToString(sum[:12])
+		f.Language, f.Lines, f.Generated, f.hash = language.Name, lines, source.IsMade(name, text), hex.EncodeToString(sum[:12])
 	}
 	return f, language, text
 }

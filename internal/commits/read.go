@@ -5,11 +5,11 @@ import (
 	"slices"
 
 	"worldmodel/internal/afteredit"
-	"worldmodel/internal/aftermath"
 	"worldmodel/internal/changeset"
 	"worldmodel/internal/fixline"
 	"worldmodel/internal/handiwork"
 	"worldmodel/internal/project"
+	"worldmodel/internal/source"
 )
 
 const (
@@ -102,7 +102,7 @@ func (r *reading) fixed(files []changeset.File, isMixed bool) (fixed map[string]
 		before, after, err := r.reader.Texts(file)
 		if err != nil {
 			fixed[file.Path], unreadable = nil, true
-		} else if max(len(before), len(after)) <= afteredit.MaxFileSize && !aftermath.IsMade(file.Path, after) {
+		} else if max(len(before), len(after)) <= afteredit.MaxFileSize && !source.IsMade(file.Path, after) {
 			names, changes = append(names, file.Path), append(changes, fixline.Compare(file.Path, before, after))
 		}
 	}

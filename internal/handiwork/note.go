@@ -8,7 +8,6 @@ import (
 	"strings"
 	"time"
 
-	"worldmodel/internal/aftermath"
 	"worldmodel/internal/fingerprint"
 	"worldmodel/internal/redact"
 	"worldmodel/internal/source"
@@ -42,7 +41,7 @@ type File struct {
 
 // IsCode reports whether a file of this name could teach anything.
 func IsCode(name string) bool {
-	return source.NewFile(name, "").Language.IsProgram() && !aftermath.IsMade(name, "")
+	return source.NewFile(name, "").Language.IsProgram() && !source.IsMade(name, "")
 }
 
 // Read returns a file as it is now. It reports false for one that is missing, too large, not text or a tool's work.
@@ -50,7 +49,7 @@ func Read(root, name string, now time.Time) (File, bool) {
 	file := File{Name: name, stamp: stampOf(root, name, now)}
 	data, err := sysfile.Read(filepath.Join(root, name), MaxFileSize)
 	text := strings.TrimPrefix(string(data), "\ufeff")
-	if err != nil || strings.Contains(text, "\x00") || aftermath.IsMade(name, text) {
+	if err != nil || strings.Contains(text, "\x00") || source.IsMade(name, text) {
 		return file, false
 	}
 	file.Text = redact.Text(strings.ReplaceAll(text, "\r\n", "\n"))

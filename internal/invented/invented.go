@@ -10,10 +10,10 @@ import (
 	"strings"
 	"sync"
 
-	"worldmodel/internal/aftermath"
 	"worldmodel/internal/changeset"
 	"worldmodel/internal/codecheck"
 	"worldmodel/internal/rules"
+	"worldmodel/internal/source"
 	"worldmodel/internal/spelling"
 )
 
@@ -102,7 +102,7 @@ func (w worker) check(file *codecheck.File, occasion codecheck.Occasion) (found 
 		return nil
 	}
 	text, ok := file.Text()
-	if !ok || !w.languages[language].AlsoMade && aftermath.IsMade(file.Name, text) {
+	if !ok || !w.languages[language].AlsoMade && source.IsMade(file.Name, text) {
 		return nil
 	}
 	defer func() {

@@ -3,7 +3,7 @@ package invented
 import (
 	"strings"
 
-	"worldmodel/internal/aftermath"
+	"worldmodel/internal/source"
 )
 
 // Owner is a module, a class or anything else whose names can be listed. What is not known to be one is nil.
@@ -25,5 +25,5 @@ func Member(o Owner, name string) Owner {
 
 // MayBeStale reports whether a tool has made a module, so that its next run may add names. Vendored code is as it is.
 func MayBeStale(name, text string) bool {
-	return aftermath.IsMade(strings.NewReplacer("vendor/", "", "third_party/", "").Replace(name), text)
+	return source.IsMade(strings.NewReplacer("vendor/", "", "third_party/", "").Replace(name), text)
 }

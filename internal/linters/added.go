@@ -92,7 +92,7 @@ func (c *comparison) lint(ctx context.Context, l linter, isUrgent bool) {
 		ahead.Go(func() { _, _ = c.before.run.result(ctx, l) }) // loadOld asks again
 	}
 	said, err := c.after.run.result(ctx, l)
-	if c.fresh, c.err = remarks(said, c.after.source), err; len(c.fresh) == 0 {
+	if c.fresh, c.err = remarks(said, c.after.document), err; len(c.fresh) == 0 {
 		return
 	}
 	newLines := c.file.NewLines()
@@ -120,7 +120,7 @@ func (c *comparison) loadOld(ctx context.Context, l linter) error {
 		return nil
 	}
 	said, err := c.before.run.result(ctx, l)
-	c.old, c.hasOld, c.inDoubt = remarks(said, c.before.source), true, err != nil || said.isCut || c.isGuessed
+	c.old, c.hasOld, c.inDoubt = remarks(said, c.before.document), true, err != nil || said.isCut || c.isGuessed
 	if errors.Is(err, errTooSlow) {
 		return err
 	}
@@ -196,7 +196,7 @@ func (c *comparison) findings(l linter) (found []codecheck.Finding) {
 // plain makes a linter's words fit to show. They are redacted before they are cut, since half a secret is not known as one.
 func plain(text string, limit int) string { return terminal.Flat(redact.Text(text), limit) }
 
-func remarks(said outcome, in source) (found []remark) {
+func remarks(said outcome, in document) (found []remark) {
 	lines := strings.Split(in.text, "\n")
 	for _, m := range said.messages {
 		if m.file == in.name {

@@ -252,9 +252,9 @@ func FuzzReports(f *testing.F) {
 	f.Add(`[{"messages":[{"ruleId":null,"fatal":true,"line":-1}],"code":null,"path":"a.go","location":{"row":9}}]`)
 	f.Add("noise\n" + `{"Issues":[{"FromLinter":"typecheck","Text":": # m\n./a.go:2:8: x","Pos":{"Filename":"../a.go"}}]}`)
 	f.Fuzz(func(t *testing.T, text string) {
-		output, file := printed{stdout: []byte(text)}, source{"a.go", "one\n"}
+		output, file := printed{stdout: []byte(text)}, document{"a.go", "one\n"}
 		inGo := func(p printed, _ string) (outcome, error) {
-			return readGolangci(p, batch{place: place{root: "/p", dir: "."}, sources: []source{file}}, "")
+			return readGolangci(p, batch{place: place{root: "/p", dir: "."}, sources: []document{file}}, "")
 		}
 		for _, read := range []func(printed, string) (outcome, error){readESLint, readRuff, readPylint, inGo} {
 			said, err := read(output, file.name)

@@ -9,10 +9,10 @@ import (
 	"sync"
 	"unicode/utf8"
 
-	"worldmodel/internal/aftermath"
 	"worldmodel/internal/changeset"
 	"worldmodel/internal/codecheck"
 	"worldmodel/internal/config"
+	"worldmodel/internal/source"
 )
 
 // scope is the change that is linted.
@@ -41,13 +41,13 @@ func scopeOf(ctx context.Context, job codecheck.Job) (scope, error) {
 	return s, nil
 }
 
-// source is a text under the name that it has, or had.
-type source struct{ name, text string }
+// document is a text under the name that it has, or had.
+type document struct{ name, text string }
 
 // batch is what a linter is given in one run.
 type batch struct {
 	place
-	sources []source
+	sources []document
 	// differences returns the files whose texts may not be those on the disk, with "" for one that is not there.
 	differences func(ctx context.Context, matters func(name string) bool) (map[string]string, error)
 	scratch     string // a folder of the user's, outside the project
@@ -81,7 +81,7 @@ func (r *run) result(ctx context.Context, l linter) (outcome, error) {
 
 // side is a file before or after the change. It has no run if it is not there, or is not to be linted.
 type side struct {
-	source
+	document
 	run *run
 }
 
@@ -99,13 +99,13 @@ func (s scope) changes(l linter, allowed config.Linters) (changes []*change) {
 		isBefore bool
 	}
 	shared := map[key]*run{}
-	sideOf := func(from source, isBefore bool) side {
-		if from.text == "" || !l.takes(from.name) || !utf8.ValidString(from.text) || aftermath.IsMade(from.name, from.text) {
-			return side{source: from}
+	sideOf := func(from document, isBefore bool) side {
+		if from.text == "" || !l.takes(from.name) || !utf8.ValidString(from.text) || source.IsMade(from.name, from.text) {
+			return side{document: from}
 		}
 		at, ok := l.placeFor(s.Project.Root, from.name)
 		if !ok || at.config == "" && len(allowed.Run) == 0 {
-			return side{source: from}
+			return side{document: from}
 		}
 		r := shared[key{at, isBefore}]
 		if r == nil || l.module == "" {
@@ -125,9 +125,9 @@ func (s scope) changes(l linter, allowed config.Linters) (changes []*change) {
 		if text == old && file.From == "" {
 			continue
 		}
-		c := &change{file: file, before: sideOf(source{cmp.Or(file.From, file.Name), old}, true), isGuessed: !whole}
+		c := &change{file: file, before: sideOf(document{cmp.Or(file.From, file.Name), old}, true), isGuessed: !whole}
 		if s.named == nil || s.named[file.Name] {
-			c.after = sideOf(source{file.Name, text}, false)
+			c.after = sideOf(document{file.Name, text}, false)
 		}
 		changes = append(changes, c)
 	}

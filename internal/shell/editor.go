@@ -6,6 +6,7 @@ import (
 
 	"worldmodel/internal/overlay"
 	"worldmodel/internal/sed"
+	"worldmodel/internal/source"
 )
 
 // editor covers the programs that change the text in files.
@@ -53,7 +54,7 @@ func (r *runner) rewrite(names []string) status {
 func (r *runner) lineEditor(args []string) status {
 	o := parseOptions(args, "c p u i S cmd")
 	for line := range strings.Lines(strings.Join(o.values("c"), "\n") + "\n" + r.input()) {
-		if listed("w wq x", strings.Trim(line, ":! \n")) {
+		if source.Listed("w wq x", strings.Trim(line, ":! \n")) {
 			return r.rewrite(o.operands)
 		}
 	}
@@ -76,7 +77,7 @@ func (r *runner) sd(args []string) status {
 func (r *runner) formatter(args []string) status {
 	o := parseOptions(args, "c config ignore-path config-path settings-path")
 	writes := o.has("w write fix") || args[0] == "clang-format" && o.has("i")
-	if listed("black isort rustfmt", args[0]) {
+	if source.Listed("black isort rustfmt", args[0]) {
 		writes = !o.has("check check-only diff c")
 	}
 	if writes {

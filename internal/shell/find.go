@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"worldmodel/internal/overlay"
+	"worldmodel/internal/source"
 )
 
 // finder evaluates the expression of a find command.
@@ -62,7 +63,7 @@ func (r *runner) find(args []string) status {
 
 func newFinder(r *runner, args []string) *finder {
 	f := &finder{r: r, maxDepth: math.MaxInt, understood: true}
-	for len(args) > 0 && listed("-H -L -P -E -x", args[0]) {
+	for len(args) > 0 && source.Listed("-H -L -P -E -x", args[0]) {
 		args = args[1:]
 	}
 	for len(args) > 0 && !strings.HasPrefix(args[0], "-") && args[0] != "(" && args[0] != "!" {
@@ -74,14 +75,14 @@ func newFinder(r *runner, args []string) *finder {
 	f.expression = args
 	for at := 0; at < len(args); at++ {
 		switch word := args[at]; {
-		case listed("-exec -execdir -ok -okdir", word):
+		case source.Listed("-exec -execdir -ok -okdir", word):
 			at = f.addExec(at)
-		case listed("-name -iname -path -ipath -wholename -type -maxdepth -mindepth", word) && at+1 < len(args):
+		case source.Listed("-name -iname -path -ipath -wholename -type -maxdepth -mindepth", word) && at+1 < len(args):
 			at++
 			f.addTest(word, args[at])
-		case listed("-delete -print -print0", word):
+		case source.Listed("-delete -print -print0", word):
 			f.acts, f.worthWalking = true, f.worthWalking || word == "-delete"
-		case !listed("( ) ! -not -a -and -o -or -prune -depth -xdev -true -false", word):
+		case !source.Listed("( ) ! -not -a -and -o -or -prune -depth -xdev -true -false", word):
 			f.understood = false
 		}
 	}
@@ -91,7 +92,7 @@ func newFinder(r *runner, args []string) *finder {
 func (f *finder) addTest(name, value string) {
 	depth, err := strconv.Atoi(value)
 	switch {
-	case !overlay.Known(value) || name == "-type" && !listed("f d l", value):
+	case !overlay.Known(value) || name == "-type" && !source.Listed("f d l", value):
 		f.understood = false
 	case name == "-maxdepth":
 		f.maxDepth, f.understood = depth, f.understood && err == nil
@@ -113,7 +114,7 @@ func (f *finder) addExec(start int) int {
 		f.execs = append(f.execs, findExec{at: start, command: words[start+1 : end], batched: end < len(words) && words[end] == "+"})
 		f.acts, f.worthWalking = true, f.worthWalking || touchesFiles(words[start+1])
 		// A command that is followed by more is a test, whose answer is not known.
-		f.understood = f.understood && (end+1 >= len(words) || listed(fileCommands, programName(words[start+1])))
+		f.understood = f.understood && (end+1 >= len(words) || source.Listed(fileCommands, programName(words[start+1])))
 	}
 	return end
 }
@@ -169,7 +170,7 @@ func (r *runner) visit(name string, depth int, each func(name string, depth int)
 }
 
 func (f *finder) next(words string) bool {
-	if f.at < len(f.expression) && listed(words, f.expression[f.at]) {
+	if f.at < len(f.expression) && source.Listed(words, f.expression[f.at]) {
 		f.at++
 		return true
 	}
@@ -186,7 +187,7 @@ func (f *finder) or(live bool) bool {
 }
 
 func (f *finder) and(live bool) bool {
-	for f.at < len(f.expression) && !listed(") -o -or", f.expression[f.at]) {
+	for f.at < len(f.expression) && !source.Listed(") -o -or", f.expression[f.at]) {
 		if !f.next("-a -and") {
 			live = f.primary(live) && live
 		}

@@ -7,6 +7,7 @@ import (
 
 	"worldmodel/internal/overlay"
 	"worldmodel/internal/sed"
+	"worldmodel/internal/source"
 )
 
 const (
@@ -57,7 +58,7 @@ const lineOptions = "e regexp E F i w extended-regexp fixed-strings ignore-case 
 
 // expression is nil for a search that is not modelled.
 func (r *runner) expression(s search) *sed.Expression {
-	if len(s.patterns) != 1 || !listed("grep rg", s.program) || strings.Contains(s.patterns[0], "\n") {
+	if len(s.patterns) != 1 || !source.Listed("grep rg", s.program) || strings.Contains(s.patterns[0], "\n") {
 		return nil
 	}
 	expression, _ := sed.Compile(s.patterns[0], sed.Syntax{

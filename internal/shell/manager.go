@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+
+	"worldmodel/internal/source"
 )
 
 const runnerOptions = "p C F w n package dir cwd prefix filter workspace registry cache with with-editable " +
@@ -24,7 +26,7 @@ func (r *runner) packageRunner(args []string) status {
 		if args[0] == "uv" && o.operand(0) == "tool" {
 			o.operands = o.after(1)
 		}
-		if !listed(subcommands, o.operand(0)) {
+		if !source.Listed(subcommands, o.operand(0)) {
 			return r.opaque()
 		}
 		o = leadingOptions(o.operands, runnerOptions+" c call")
@@ -36,7 +38,7 @@ func (r *runner) packageRunner(args []string) status {
 	case "mise":
 		command = command[slices.Index(command, "--")+1:]
 	case "corepack":
-		if name, _, _ := strings.Cut(o.operand(0), "@"); !listed("npm npx pnpm pnpx yarn", name) {
+		if name, _, _ := strings.Cut(o.operand(0), "@"); !source.Listed("npm npx pnpm pnpx yarn", name) {
 			return r.opaque()
 		}
 	}

@@ -1,6 +1,10 @@
 package shell
 
-import "strings"
+import (
+	"strings"
+
+	"worldmodel/internal/source"
+)
 
 // options is a program's arguments, read the way getopt_long does.
 type options struct {
@@ -46,9 +50,9 @@ func (o *options) take(arg string, following []string, valued string) int {
 	if long, ok := strings.CutPrefix(arg, "--"); ok {
 		name, value, attached := strings.Cut(long, "=")
 		used := 0
-		if !attached && listed(valued, name) {
+		if !attached && source.Listed(valued, name) {
 			value, used = next, 1
-		} else if listed(valued, name+"..") {
+		} else if source.Listed(valued, name+"..") {
 			used = 2
 		}
 		o.flags = append(o.flags, flag{name, value})
@@ -56,28 +60,17 @@ func (o *options) take(arg string, following []string, valued string) int {
 	}
 	for i := 1; i < min(len(arg), 32); i++ {
 		name, value := arg[i:i+1], arg[i+1:]
-		switch takes := listed(valued, name); {
+		switch takes := source.Listed(valued, name); {
 		case takes && value == "":
 			o.flags = append(o.flags, flag{name, next})
 			return 1
-		case takes || listed(valued, name+"?"):
+		case takes || source.Listed(valued, name+"?"):
 			o.flags = append(o.flags, flag{name, value})
 			return 0
 		}
 		o.flags = append(o.flags, flag{name: name})
 	}
 	return 0
-}
-
-// listed reports whether name is one of the words in list.
-func listed(list, name string) bool {
-	for list != "" {
-		var word string
-		if word, list, _ = strings.Cut(list, " "); word == name {
-			return true
-		}
-	}
-	return false
 }
 
 func (o options) has(names string) bool { return len(o.values(names)) > 0 }
@@ -93,7 +86,7 @@ func (o options) value(names string) string {
 func (o options) values(names string) []string {
 	var values []string
 	for _, f := range o.flags {
-		if listed(names, f.name) {
+		if source.Listed(names, f.name) {
 			values = append(values, f.value)
 		}
 	}

@@ -9,6 +9,7 @@ import (
 	"worldmodel/internal/action"
 	"worldmodel/internal/overlay"
 	"worldmodel/internal/project"
+	"worldmodel/internal/source"
 )
 
 // RunPowerShell is Run for the plain commands of PowerShell: words and quoted strings, joined by ; | && || or lines.
@@ -24,7 +25,7 @@ func RunPowerShell(script, dir string, env project.Env, files *overlay.Files) ([
 
 // powerShell is pwsh, started from bash.
 func (r *runner) powerShell(args []string) status {
-	if at := slices.IndexFunc(args, func(arg string) bool { return listed("-c -command", strings.ToLower(arg)) }); at > 0 {
+	if at := slices.IndexFunc(args, func(arg string) bool { return source.Listed("-c -command", strings.ToLower(arg)) }); at > 0 {
 		r.isolated(func() status {
 			r.powerScript(r.counted(strings.Join(args[at+1:], " ")))
 			return likely
@@ -147,16 +148,16 @@ func powerPaths(args []string) (path, destination string, sure bool) {
 		switch name := strings.ToLower(args[i]); {
 		case !strings.HasPrefix(name, "-"):
 			positional = append(positional, args[i])
-		case listed("-force -recurse -raw -append -nonewline", name):
+		case source.Listed("-force -recurse -raw -append -nonewline", name):
 		case i+1 == len(args):
 			return "", "", false
-		case listed("-path -literalpath -filepath", name):
+		case source.Listed("-path -literalpath -filepath", name):
 			i++
 			positional = slices.Insert(positional, 0, args[i])
 		case name == "-destination":
 			i++
 			destination = args[i]
-		case listed("-value -encoding -erroraction -totalcount -tail", name):
+		case source.Listed("-value -encoding -erroraction -totalcount -tail", name):
 			i++
 		default:
 			return "", "", false

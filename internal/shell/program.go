@@ -6,6 +6,7 @@ import (
 
 	"worldmodel/internal/action"
 	"worldmodel/internal/overlay"
+	"worldmodel/internal/source"
 )
 
 // model foresees one program. args[0] is the program's plain name.
@@ -25,7 +26,7 @@ func (r *runner) run(args []string) status {
 	r.running, r.via = step, append(r.via, args)
 	result := r.foresee(name, args)
 	r.via = r.via[:len(r.via)-1]
-	if r.lostOutput || listed("cp mv install rsync dd", name) && (r.dir == "" || !overlay.Known(strings.Join(args, ""))) {
+	if r.lostOutput || source.Listed("cp mv install rsync dd", name) && (r.dir == "" || !overlay.Known(strings.Join(args, ""))) {
 		r.lostOutput = false
 		r.unforeseen()
 	}
@@ -99,7 +100,7 @@ const fileCommands = "rm rmdir unlink mv cp sed sd perl tee touch truncate cat h
 // touchesFiles reports whether it is worth walking folders to learn a program's operands.
 func touchesFiles(name string) bool {
 	name = programName(name)
-	return listed(fileCommands, name) || listed("git sudo sh bash", name)
+	return source.Listed(fileCommands, name) || source.Listed("git sudo sh bash", name)
 }
 
 func (r *runner) otherProgram(args []string) status {

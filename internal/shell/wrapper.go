@@ -3,6 +3,8 @@ package shell
 import (
 	"slices"
 	"strings"
+
+	"worldmodel/internal/source"
 )
 
 // wrapper covers the programs that start another on this machine. ssh, docker and kubectl are not among them.
@@ -142,8 +144,8 @@ func (r *runner) afterSeparator(args []string) status {
 	if args[0] == "nix" {
 		separators = "-c --command"
 	}
-	at := slices.IndexFunc(args, func(arg string) bool { return listed(separators, arg) })
-	if at < 0 || !listed("run exec develop shell", args[1]) {
+	at := slices.IndexFunc(args, func(arg string) bool { return source.Listed(separators, arg) })
+	if at < 0 || !source.Listed("run exec develop shell", args[1]) {
 		return r.opaque()
 	}
 	return r.start(args[at+1:], "")

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"worldmodel/internal/aftermath"
 	"worldmodel/internal/changeset"
 	"worldmodel/internal/invented"
 	"worldmodel/internal/source"
@@ -144,7 +143,7 @@ const roles = ".component .controller .dto .entity .guard .model .module .reposi
 
 func (f *finder) mayBeBuilt(stem string) bool {
 	base := path.Base(stem)
-	if aftermath.IsMade(stem+"/index.ts", "") || invented.HasAny(strings.ToLower(stem), "generated", "codegen", "/gen/", "_pb", "version") {
+	if source.IsMade(stem+"/index.ts", "") || invented.HasAny(strings.ToLower(stem), "generated", "codegen", "/gen/", "_pb", "version") {
 		return true
 	}
 	// A script that writes the file has to name it.

@@ -8,8 +8,8 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"worldmodel/internal/aftermath"
 	"worldmodel/internal/changeset"
+	"worldmodel/internal/source"
 	"worldmodel/internal/tsconfig"
 )
 
@@ -129,7 +129,7 @@ func (f *finder) target(folder string, table gjson.Result, module string) (name 
 func (f *finder) sourceAmong(folder string, targets []string, rest string) (found string) {
 	for _, target := range targets {
 		place := path.Join(folder, strings.ReplaceAll(target, "*", rest))
-		if aftermath.IsMade(place, "") {
+		if source.IsMade(place, "") {
 			continue
 		}
 		name, _ := f.fileAt(place)

@@ -1,11 +1,9 @@
-package aftermath
+package source
 
 import (
 	"path"
 	"slices"
 	"strings"
-
-	"worldmodel/internal/source"
 )
 
 const (
@@ -22,18 +20,18 @@ const (
 )
 
 // IsMade reports whether a file, named from the root, seems to be a tool's work or other people's.
-func IsMade(name, text string) bool { return isMadeByName(name) || isMadeByText(text) }
+func IsMade(name, text string) bool { return IsMadeByName(name) || IsMadeByText(text) }
 
-// isMadeByName reports whether a path, from the root, is where tools put what nobody edits.
-func isMadeByName(name string) bool {
+// IsMadeByName reports whether a path, from the root, is where tools put what nobody edits.
+func IsMadeByName(name string) bool {
 	folder, base := path.Split(name)
-	return source.Listed(lockFiles, base) || strings.Contains(base, ".generated.") || strings.Contains(base, ".gen.") ||
+	return Listed(lockFiles, base) || strings.Contains(base, ".generated.") || strings.Contains(base, ".gen.") ||
 		slices.ContainsFunc(strings.Fields(madeEndings), func(ending string) bool { return strings.HasSuffix(base, ending) }) ||
-		slices.ContainsFunc(strings.Split(folder, "/"), func(part string) bool { return source.Listed(madeFolders, part) })
+		slices.ContainsFunc(strings.Split(folder, "/"), func(part string) bool { return Listed(madeFolders, part) })
 }
 
-// isMadeByText reports whether a file says at its top that it is generated, or is minified.
-func isMadeByText(text string) bool {
+// IsMadeByText reports whether a file says at its top that it is generated, or is minified.
+func IsMadeByText(text string) bool {
 	if len(text)/(1+strings.Count(text, "\n")) > minifiedLine {
 		return true
 	}
