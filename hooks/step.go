@@ -2,12 +2,12 @@ package hooks
 
 import (
 	"path/filepath"
-	"strings"
 
 	"worldmodel/internal/action"
 	"worldmodel/internal/conversation"
 	"worldmodel/internal/journal"
 	"worldmodel/internal/outcome"
+	"worldmodel/internal/patch"
 	"worldmodel/internal/rules"
 	"worldmodel/internal/thread"
 )
@@ -58,12 +58,8 @@ func (r *run) namedFiles() (paths []string) {
 			add(call.Path)
 		}
 	case action.Patch:
-		for line := range strings.Lines(call.Text) {
-			if header, isHeader := strings.CutPrefix(line, "*** "); isHeader {
-				if _, path, found := strings.Cut(header, ": "); found {
-					add(strings.TrimSpace(path))
-				}
-			}
+		for file := range patch.SkimCodex(call.Text) {
+			add(file.Path)
 		}
 	}
 	return paths

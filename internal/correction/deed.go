@@ -9,6 +9,7 @@ import (
 	"worldmodel/internal/command"
 	"worldmodel/internal/conversation"
 	"worldmodel/internal/foresee"
+	"worldmodel/internal/patch"
 	"worldmodel/internal/rules"
 	"worldmodel/internal/source"
 	"worldmodel/internal/sysfile"
@@ -72,11 +73,9 @@ func deedsOfCall(call action.Call, root string) (all []deed) {
 			changed(call.Path, e.Old, e.New, true)
 		}
 	case action.Patch:
-		for _, section := range strings.Split("\n"+call.Text, "\n*** ")[1:] {
-			head, body, _ := strings.Cut(section, "\n")
-			if kind, path, ok := strings.Cut(head, " File: "); ok {
-				changed(strings.TrimSpace(path), marked(body, "-"), marked(body, "+"), kind != "Add")
-			}
+		for file := range patch.SkimCodex(call.Text) {
+			removed, added := file.Lines()
+			changed(file.Path, removed, added, !file.IsNew)
 		}
 	default:
 		foreseen, _ := foresee.Action(call, noEnv) // what is sure is enough
@@ -99,16 +98,6 @@ func deedsOfCall(call action.Call, root string) (all []deed) {
 		}
 	}
 	return all
-}
-
-func marked(body, mark string) string {
-	var text strings.Builder
-	for line := range strings.Lines(body) {
-		if rest, ok := strings.CutPrefix(line, mark); ok {
-			text.WriteString(rest)
-		}
-	}
-	return text.String()
 }
 
 // maxAdded bounds, in bytes, the text of one change in which names are looked for.

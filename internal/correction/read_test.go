@@ -8,6 +8,7 @@ import (
 	"sync"
 	"testing"
 
+	"worldmodel/internal/action"
 	"worldmodel/internal/conversation"
 	"worldmodel/internal/correction"
 	"worldmodel/internal/correction/cue"
@@ -48,6 +49,17 @@ func TestOrdinaryPromptsTeachNothing(t *testing.T) {
 		}
 	}
 	t.Logf("%d of %d have a cue", cued, len(prompts))
+}
+
+func TestACorrectionPointsAtCodeInAFileThatAPatchMoved(t *testing.T) {
+	taught := func(header string) string {
+		text := "*** Begin Patch\n" + header + "\n@@\n-let a\n+console.log(a)\n*** End Patch\n"
+		return describe(rulesOf(read("no, don't use console.log", []conversation.Step{{Call: action.Call{Tool: action.Patch, Text: text}}})))
+	}
+	inPlace, moved := taught("*** Update File: src/b.ts"), taught("*** Update File: src/a.ts\n*** Move to: src/b.ts")
+	if !strings.Contains(inPlace, "console.log") || moved != inPlace {
+		t.Errorf("in place: %s\nmoved: %s", inPlace, moved)
+	}
 }
 
 func TestWhatOthersWroteTeachesNothing(t *testing.T) {

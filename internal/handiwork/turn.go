@@ -9,6 +9,7 @@ import (
 
 	"worldmodel/internal/action"
 	"worldmodel/internal/conversation"
+	"worldmodel/internal/patch"
 )
 
 // Turn is what one conversation has done in a worktree since its work was last noted.
@@ -102,25 +103,12 @@ func replacements(call action.Call) map[string][]action.Replacement {
 	} else if call.Tool != action.Patch {
 		return nil
 	}
-	// A step keeps only the start of a long patch, which the parser of patches would refuse.
 	all := map[string][]action.Replacement{}
-	for section := range strings.SplitSeq(call.Text, "\n*** ") {
-		header, body, _ := strings.Cut(section, "\n")
-		verb, path, _ := strings.Cut(header, ": ")
-		if verb != "Add File" && verb != "Update File" && verb != "Move to" {
-			continue
+	for file := range patch.SkimCodex(call.Text) { // a step keeps only the start of a long patch
+		if path := absolute(file.Path); !file.Deleted {
+			removed, added := file.Lines()
+			all[path] = append(all[path], action.Replacement{Old: removed, New: added})
 		}
-		var removed, added strings.Builder
-		for line := range strings.Lines(body) {
-			switch line[0] {
-			case '-':
-				removed.WriteString(line[1:])
-			case '+':
-				added.WriteString(line[1:])
-			}
-		}
-		path = absolute(strings.TrimSpace(path))
-		all[path] = append(all[path], action.Replacement{Old: removed.String(), New: added.String()})
 	}
 	return all
 }
