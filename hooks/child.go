@@ -1,6 +1,7 @@
 package hooks
 
 import (
+	"encoding/json"
 	"errors"
 	"os"
 	"time"
@@ -25,6 +26,26 @@ func (r *run) child(within time.Duration, dir string, args ...string) (handover.
 	began := time.Now()
 	defer func() { r.waited += time.Since(began) }()
 	return r.Core.Run(within, dir, args...)
+}
+
+// feed has a service read input in the project at dir.
+func (r *run) feed(input []byte, within time.Duration, dir string, service ...string) (handover.Output, error) {
+	r.Core.Input = input
+	defer func() { r.Core.Input = nil }()
+	return r.child(within, dir, append([]string{handover.Service}, service...)...)
+}
+
+// askChild is feed for a service that reads and prints JSON.
+func (r *run) askChild(request, reply any, within time.Duration, dir, service string) error {
+	input, err := json.Marshal(request)
+	if err != nil {
+		return err
+	}
+	output, err := r.feed(input, within, dir, service)
+	if err != nil {
+		return err
+	}
+	return json.Unmarshal(output.Stdout, reply)
 }
 
 // compile returns the book of one of a place's folders.

@@ -120,9 +120,8 @@ func (r *run) learnFromEdits() {
 	if !r.dropHandiwork() || !changed {
 		return
 	}
-	r.Core.Input = note.Encode()
-	output, err := r.child(editsWait, r.home.dir, handover.Service, handover.Edits, "--", r.Harness.Command)
-	if r.Core.Input = nil; err != nil && !errors.Is(err, handover.ErrTooSlow) {
+	output, err := r.feed(note.Encode(), editsWait, r.home.dir, handover.Edits, "--", r.Harness.Command)
+	if err != nil && !errors.Is(err, handover.ErrTooSlow) {
 		r.storeTrouble(err)
 	}
 	for line := range strings.Lines(string(output.Stdout)) {

@@ -2,7 +2,6 @@ package hooks
 
 import (
 	"cmp"
-	"encoding/json"
 	"errors"
 	"io/fs"
 	"path/filepath"
@@ -134,11 +133,8 @@ func (r *run) inspect(note conversation.Marks) string {
 			request.Allowed = append(request.Allowed, mark.Subject)
 		}
 	}
-	r.Core.Input, _ = json.Marshal(request)
-	output, err := r.child(inspectWait, root, handover.Service, handover.Inspect)
-	r.Core.Input = nil
 	var found []afteredit.Finding
-	if err != nil || json.Unmarshal(output.Stdout, &found) != nil || len(found) == 0 {
+	if r.askChild(request, &found, inspectWait, root, handover.Inspect) != nil || len(found) == 0 {
 		return ""
 	}
 	return r.advise(found)
@@ -148,7 +144,7 @@ func (r *run) inspect(note conversation.Marks) string {
 func (r *run) advise(found []afteredit.Finding) string {
 	file, call, seen := r.conversation(r.Event.Agent), r.callID(""), map[string]bool{}
 	for mark := range file.Marks().Of(conversation.Advised) {
-		if isTwin := mark.Detail == call && r.Now.Sub(mark.At).Abs() < conversation.TwinWindow; !isTwin {
+		if isTwin := mark.Detail == call && r.isJustNow(mark); !isTwin {
 			seen[mark.Subject] = true
 		}
 	}
@@ -180,10 +176,7 @@ func advice(found []afteredit.Finding) string {
 	lines := []string{"world-model: this call has run. A warning about the code that it changed:"}
 	told := found[:min(len(found), maxAdvised)]
 	for i, f := range told {
-		where := f.Path
-		if f.Line > 0 {
-			where += ":" + strconv.Itoa(f.Line)
-		}
+		where := whereIs(f.Violation)
 		lines = append(lines, "  "+terminal.Flat(where+": "+redact.Text(f.What), maxFinding)+" ["+f.Rule.ID+"]")
 		if i == len(told)-1 && len(found) > len(told) {
 			lines = append(lines, "  and "+strconv.Itoa(len(found)-len(told))+" more")

@@ -33,7 +33,7 @@ func (r *run) offerLesson(step conversation.Step) {
 		}
 		file := r.conversation(r.Event.Agent)
 		for mark := range file.Marks().Of(conversation.Offered) {
-			if isTwin := mark.Detail == step.ID && r.Now.Sub(mark.At).Abs() < conversation.TwinWindow; mark.Subject == entry.ID && !isTwin {
+			if isTwin := mark.Detail == step.ID && r.isJustNow(mark); mark.Subject == entry.ID && !isTwin {
 				return
 			}
 		}
@@ -48,9 +48,8 @@ func (r *run) offerLesson(step conversation.Step) {
 
 // storeLessons reports whether they are safe: in the store, or waiting on disk for it.
 func (r *run) storeLessons(lessons []lesson.Lesson) bool {
-	defer func() { r.Core.Input = nil }()
-	r.Core.Input, _ = json.Marshal(lesson.Batch{Harness: r.Harness.Name, Session: label(r.Event.Session), Command: r.Harness.Command, Lessons: lessons})
-	output, err := r.child(lessonsWait, r.home.dir, handover.Service, handover.Lessons)
+	batch, _ := json.Marshal(lesson.Batch{Harness: r.Harness.Name, Session: label(r.Event.Session), Command: r.Harness.Command, Lessons: lessons})
+	output, err := r.feed(batch, lessonsWait, r.home.dir, handover.Lessons)
 	if err != nil {
 		r.storeTrouble(err)
 		return false

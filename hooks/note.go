@@ -54,7 +54,7 @@ func (r *run) followNote() {
 		return
 	}
 	for told := range note.Of(conversation.Told) {
-		if told.Subject == r.callID("") && r.Now.Sub(told.At).Abs() < conversation.TwinWindow {
+		if told.Subject == r.callID("") && r.isJustNow(told) {
 			r.addContext(told.Detail)
 		}
 		return

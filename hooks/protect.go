@@ -1,7 +1,6 @@
 package hooks
 
 import (
-	"encoding/json"
 	"errors"
 	"slices"
 	"time"
@@ -105,13 +104,6 @@ func (r *run) judge(whole action.Action, roots []string) (reply protect.Reply, e
 	for _, change := range whole.Changes {
 		request.Changes = append(request.Changes, protect.Change{Change: change, Before: []byte(change.Before), After: []byte(change.After)})
 	}
-	defer func() { r.Core.Input = nil }()
-	if r.Core.Input, err = json.Marshal(request); err != nil {
-		return reply, err
-	}
-	output, err := r.child(protectWait, r.home.dir, handover.Service, handover.Protect)
-	if err == nil {
-		err = json.Unmarshal(output.Stdout, &reply)
-	}
+	err = r.askChild(request, &reply, protectWait, r.home.dir, handover.Protect)
 	return reply, err
 }

@@ -24,7 +24,7 @@ func (r *run) isRepeat(found []rules.Violation, marks conversation.Marks) bool {
 	}
 	for mark := range marks.Of(conversation.PushedBack) {
 		occurrence, ids, _ := strings.Cut(mark.Detail, " ")
-		if isTwin := occurrence == id && r.Now.Sub(mark.At).Abs() < conversation.TwinWindow; mark.Subject == key && !isTwin && mark.At.After(compacted) {
+		if isTwin := occurrence == id && r.isJustNow(mark); mark.Subject == key && !isTwin && mark.At.After(compacted) {
 			heard := strings.Fields(ids)
 			unheard = slices.DeleteFunc(unheard, func(id string) bool { return slices.Contains(heard, id) })
 		}
@@ -68,7 +68,7 @@ func (r *run) giveWay(found []rules.Violation) {
 // justGaveWay reports whether a repeated call was let through a moment ago, of which this one may be a second report.
 func (r *run) justGaveWay(marks conversation.Marks) bool {
 	for mark := range marks.Of(conversation.GaveWay) {
-		if r.Now.Sub(mark.At).Abs() < conversation.TwinWindow {
+		if r.isJustNow(mark) {
 			return true
 		}
 	}
@@ -95,6 +95,11 @@ func (r *run) keepYes() {
 			_ = file.Add(conversation.Mark{Kind: conversation.Allowed, At: r.Now, Subject: id}) // as above
 		}
 	}
+}
+
+// isJustNow reports whether a mark may be from another hook that has fired for this same event.
+func (r *run) isJustNow(mark conversation.Mark) bool {
+	return r.Now.Sub(mark.At).Abs() < conversation.TwinWindow
 }
 
 // callKey is the same for calls of one model context that do the same thing in the same words.

@@ -1,7 +1,6 @@
 package hooks
 
 import (
-	"encoding/json"
 	"slices"
 	"strconv"
 	"strings"
@@ -34,16 +33,9 @@ func (r *run) hearWishes() {
 	if !strings.Contains(strings.ToLower(event.Text), "remind me") || !strings.Contains(strings.ToLower(cue.Spoken(event.Text)), "remind me") {
 		return
 	}
-	defer func() { r.Core.Input = nil }()
-	r.Core.Input, _ = json.Marshal(brief.Wish{ // without it the child fails
-		Text: event.Text, Dir: event.Dir, Harness: r.Harness.Name, Session: label(event.Session), Command: r.Harness.Command, Now: r.Now,
-	})
+	wish := brief.Wish{Text: event.Text, Dir: event.Dir, Harness: r.Harness.Name, Session: label(event.Session), Command: r.Harness.Command, Now: r.Now}
 	var made []brief.Granted
-	output, err := r.child(wishWait, r.home.dir, handover.Service, handover.Remind)
-	if err == nil {
-		err = json.Unmarshal(output.Stdout, &made)
-	}
-	if err != nil {
+	if err := r.askChild(wish, &made, wishWait, r.home.dir, handover.Remind); err != nil {
 		r.notice("wish"+r.occasion(), "world-model made no reminder from your message ("+cause(err)+"). Ask again in a moment.")
 	}
 	var lines []brief.Line
@@ -70,7 +62,7 @@ func (r *run) firingsLeft(m brief.Memory, fired conversation.Marks) int {
 	for mark := range fired.Of(conversation.Fired) {
 		session, occasion, _ := strings.Cut(mark.Detail, " ")
 		switch {
-		case mark.Subject != alarm, session == here && occasion == r.occasion() && r.Now.Sub(mark.At).Abs() < conversation.TwinWindow:
+		case mark.Subject != alarm, session == here && occasion == r.occasion() && r.isJustNow(mark):
 		case session == here:
 			return 0
 		default:

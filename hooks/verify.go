@@ -94,10 +94,7 @@ func (r *run) reportUnfixed(turn string, left []rules.Violation) {
 	}
 	var places []string
 	for _, v := range left[:min(len(left), maxPlacesNamed)] {
-		where := v.Path
-		if v.Line > 0 {
-			where += ":" + strconv.Itoa(v.Line)
-		}
+		where := whereIs(v)
 		places = append(places, terminal.Flat(where+" (rule "+v.Rule.ID+": "+v.Rule.Message, maxPlace)+")")
 	}
 	list := strings.Join(places, "; ")

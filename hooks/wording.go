@@ -87,10 +87,7 @@ func account(found []rules.Violation) string {
 func placesOf(found []rules.Violation) string {
 	var text strings.Builder
 	for _, violation := range found[:min(len(found), maxPlacesNamed)] {
-		where := violation.Path
-		if violation.Line > 0 {
-			where += ":" + strconv.Itoa(violation.Line)
-		}
+		where := whereIs(violation)
 		if strings.Contains(violation.What, "`"+where+"`") {
 			where = "" // a rule about the file itself has named it
 		} else if where != "" {
@@ -102,6 +99,14 @@ func placesOf(found []rules.Violation) string {
 		text.WriteString("\n  and " + strconv.Itoa(more) + " more")
 	}
 	return text.String()
+}
+
+// whereIs gives "src/a.ts:12", or the path alone where no line is known.
+func whereIs(v rules.Violation) string {
+	if v.Line > 0 {
+		return v.Path + ":" + strconv.Itoa(v.Line)
+	}
+	return v.Path
 }
 
 func ruleIDs(found []rules.Violation) []string {
