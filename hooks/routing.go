@@ -1,6 +1,7 @@
 package hooks
 
 import (
+	"os"
 	"path/filepath"
 	"slices"
 
@@ -86,16 +87,21 @@ func (r *run) ownersOfFile(path string) []*place {
 
 // namesOf returns a path and, if links lead elsewhere, where they lead. Deleting a link leaves its target alone.
 func namesOf(path string, deleted bool) []string {
-	target := path
-	if !deleted {
-		if end, err := atomicfile.Target(path); err == nil {
-			target = end
+	target := withoutLinkedFolders(path)
+	if !deleted && isLink(target) {
+		if end, err := atomicfile.Target(target); err == nil {
+			target = withoutLinkedFolders(end)
 		}
 	}
-	if target = withoutLinkedFolders(target); target == path {
+	if target == path {
 		return []string{path}
 	}
 	return []string{path, target}
+}
+
+func isLink(path string) bool {
+	_, err := os.Readlink(path)
+	return err == nil
 }
 
 // withoutLinkedFolders resolves the folders above path, as far as they exist.
