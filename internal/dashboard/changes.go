@@ -103,12 +103,10 @@ func (s *Server) decide(r *request) error {
 			return err
 		})
 	}
-	if err := s.read(r, func(db *store.Reader) error { return ruleIsAsShown(db, body.Rule, body.Version) }); err != nil {
-		return err
-	}
 	ctx, cancel := s.patient(r.ctx)
 	defer cancel()
 	review := learn.Review{Project: s.Project, Env: s.Env, Who: who}
+	review.AsShown = func(db *store.Reader) error { return ruleIsAsShown(db, body.Rule, body.Version) }
 	if accepts {
 		_, err := review.Accept(ctx, []string{body.Rule})
 		return err
@@ -136,7 +134,7 @@ func ruleIsAsShown(db *store.Reader, id, version string) error {
 
 func (w waiting) isAsShown(version string) error {
 	if version != "" && version != w.Version {
-		return fail(refused, "this has changed since it was shown, so nothing was decided; read it again")
+		return learn.ErrChanged
 	}
 	return nil
 }

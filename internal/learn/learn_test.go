@@ -3,6 +3,7 @@ package learn_test
 import (
 	"context"
 	"crypto/rand"
+	"errors"
 	"fmt"
 	"io/fs"
 	"os"
@@ -20,6 +21,7 @@ import (
 	"worldmodel/internal/rules"
 	"worldmodel/internal/ruleset"
 	"worldmodel/internal/ruleview"
+	"worldmodel/internal/store"
 )
 
 type world struct {
@@ -170,4 +172,20 @@ func (w world) wantNowhere(text string) {
 		}
 		return nil
 	})
+}
+
+func TestARuleThatChangesBeforeTheWriteIsNotAccepted(t *testing.T) {
+	w := newWorld(t)
+	id := w.teach(mined("npm"), learn.Queued, "").ID
+	review, looks := w.review(), 0
+	review.AsShown = func(*store.Reader) error {
+		if looks++; looks > 1 {
+			return learn.ErrChanged
+		}
+		return nil
+	}
+	if _, err := review.Accept(w.Context(), []string{id}); !errors.Is(err, learn.ErrChanged) {
+		t.Errorf("got %v", err)
+	}
+	w.want("")
 }

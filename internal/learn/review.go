@@ -17,7 +17,13 @@ type Review struct {
 	Project project.Project
 	Env     project.Env
 	Who     string
+	// AsShown, if set, fails unless the rules are as the user saw them. It is asked again within the write, since an
+	// agent may be at work meanwhile.
+	AsShown func(*store.Reader) error
 }
+
+// ErrChanged is for AsShown to return.
+var ErrChanged = errors.New("this has changed since it was shown, so nothing was decided; read it again")
 
 // List returns every learned rule, oldest first.
 func (v Review) List(ctx context.Context) (all []learned.Rule, err error) {
@@ -77,16 +83,24 @@ func (v Review) Edit(ctx context.Context, id string, edit func(rules.Rule) rules
 }
 
 func (v Review) change(ctx context.Context, action string, ids []string, change func(*learned.Rule) error) (changed []learned.Rule, err error) {
+	look := func(r *store.Reader) error {
+		if v.AsShown != nil {
+			if err := v.AsShown(r); err != nil {
+				return err
+			}
+		}
+		all, err := r.Learned()
+		if err == nil {
+			changed, err = choose(all, ids)
+		}
+		return err
+	}
 	// Looking first keeps a slip from making a store.
-	all, err := v.List(ctx)
-	if chosen, chooseErr := choose(all, ids); err != nil || len(chosen) == 0 {
-		return nil, errors.Join(err, chooseErr)
+	if err := store.Read(ctx, v.Project.Store, look); err != nil || len(changed) == 0 {
+		return nil, err
 	}
 	err = store.Write(ctx, v.Project.Store, func(w *store.Writer) error {
-		if all, err = w.Learned(); err != nil {
-			return err
-		}
-		if changed, err = choose(all, ids); err != nil {
+		if err := look(&w.Reader); err != nil {
 			return err
 		}
 		for i := range changed {

@@ -2,7 +2,6 @@ package views
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -23,8 +22,6 @@ const (
 	replayedCommits = 200
 	replayWait      = 10 * time.Second
 )
-
-var errChanged = errors.New("this has changed since it was shown, so nothing was decided; read it again")
 
 // Queue is all that waits for review in one project. It holds the store only while it reads or decides.
 type Queue struct {
@@ -117,10 +114,11 @@ func (q *Queue) decide(ctx context.Context, it *item, to decision) (err error) {
 			return err
 		})
 	default:
-		if err = store.Read(ctx, dir, it.refresh); err == nil && to == accepted {
-			_, err = q.review.Accept(ctx, ids)
-		} else if err == nil {
-			_, err = q.review.Reject(ctx, ids)
+		review := q.review
+		if review.AsShown = it.refresh; to == accepted {
+			_, err = review.Accept(ctx, ids)
+		} else {
+			_, err = review.Reject(ctx, ids)
 		}
 	}
 	if err != nil {
@@ -145,7 +143,7 @@ func (it *item) refresh(r *store.Reader) error {
 		return fmt.Errorf("%s no longer waits; `world-model log %[1]s` says why", it.id)
 	case now[i].detail != it.detail:
 		*it = now[i]
-		return errChanged
+		return learn.ErrChanged
 	}
 	return nil
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"worldmodel/internal/console"
+	"worldmodel/internal/learn"
 )
 
 // review is the state of the screen on which a Queue is decided.
@@ -118,7 +119,7 @@ func (v *review) settle(ctx context.Context, to decision) {
 		v.decided = append(v.decided, v.at)
 		v.notice = console.Line{Tone: console.Good, Text: fmt.Sprintf("%s is %s.", it.id, to)}
 		v.moveOn()
-	} else if errors.Is(err, errChanged) {
+	} else if errors.Is(err, learn.ErrChanged) {
 		v.moveTo(v.at)
 	}
 	v.report(err)
