@@ -116,7 +116,12 @@ func (f fixture) undo(id string) {
 
 func (f fixture) memories() map[string]memory.Memory {
 	all := map[string]memory.Memory{}
-	f.read(func(r *store.Reader) error { return r.EachMemory(func(m memory.Memory) { all[m.ID] = m }) })
+	f.read(func(r *store.Reader) error {
+		return r.Each(func(m memory.Memory) error {
+			all[m.ID] = m
+			return nil
+		})
+	})
 	return all
 }
 

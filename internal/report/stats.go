@@ -113,7 +113,7 @@ func (s *Stats) countLearned(r *store.Reader) error {
 			s.Learned[rule.State]++
 		}
 	}
-	return r.EachMemory(func(m memory.Memory) {
+	return r.Each(func(m memory.Memory) error {
 		switch {
 		case m.Kind != "lesson" || m.RecordedAt.Before(s.Since):
 		case m.IsCurrent():
@@ -121,6 +121,7 @@ func (s *Stats) countLearned(r *store.Reader) error {
 		default:
 			s.Lessons.Ended++
 		}
+		return nil
 	})
 }
 

@@ -61,16 +61,7 @@ func (w *Writer) collectSome() error {
 	if err != nil {
 		return err
 	}
-	err = w.update(func(tx kv.Writer) (err error) {
-		for key, value := range layer.changes {
-			if value == nil {
-				err = errors.Join(err, tx.Delete(key))
-			} else {
-				err = errors.Join(err, tx.Set(key, value))
-			}
-		}
-		return err
-	})
+	err = w.update(layer.applyTo)
 	if errors.Is(err, kv.ErrTooLarge) { // it waits for gc
 		return nil
 	}

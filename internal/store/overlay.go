@@ -29,6 +29,21 @@ func (o *overlay) Update(ctx context.Context, write func(kv.Writer) error) error
 
 func (o *overlay) Close() error { return nil }
 
+// applyTo makes the overlay's changes in a transaction.
+func (o *overlay) applyTo(tx kv.Writer) (err error) {
+	for key, value := range o.changes {
+		if value == nil {
+			err = tx.Delete(key)
+		} else {
+			err = tx.Set(key, value)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 type layered struct {
 	base    kv.Reader
 	changes map[string][]byte

@@ -78,10 +78,11 @@ func TestARollbackGivesTheExportOfThatMomentAndNoKeyEverHasTwoValues(t *testing.
 					states = append(states, w.state(s))
 				}
 				values := map[string]int{}
-				w.must(s.EachMemory(func(m memory.Memory) {
+				w.must(s.Each(func(m memory.Memory) error {
 					if values[m.Key]++; !m.IsLive() {
 						values[m.Key]--
 					}
+					return nil
 				}))
 				if values["a"] > 1 || values["b"] > 1 {
 					t.Fatalf("seed %d: a key has two values:\n%s", seed, w.state(s))

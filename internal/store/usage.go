@@ -5,7 +5,6 @@ import (
 
 	"worldmodel/internal/journal"
 	"worldmodel/internal/keys"
-	"worldmodel/internal/memory"
 	"worldmodel/internal/usage"
 	"worldmodel/kv"
 )
@@ -48,14 +47,4 @@ func (r *Reader) Usage(visit func(usage.Tally)) error {
 		return false
 	})
 	return err
-}
-
-// EachMemory visits every memory, ended ones too.
-func (r *Reader) EachMemory(visit func(memory.Memory)) error {
-	return r.view(func(tx kv.Reader) error {
-		return memory.All(tx, func(row memory.Row) error {
-			visit(row.Memory)
-			return nil
-		})
-	})
 }

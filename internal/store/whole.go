@@ -15,19 +15,7 @@ func (w *Writer) ApplyWhole(action, who string, memories ...memory.Memory) error
 	if _, err := future.Apply(action, who, memories...); err != nil || len(layer.changes) == 0 {
 		return err
 	}
-	err := w.update(func(tx kv.Writer) (err error) {
-		for key, value := range layer.changes {
-			if value == nil {
-				err = tx.Delete(key)
-			} else {
-				err = tx.Set(key, value)
-			}
-			if err != nil {
-				return err
-			}
-		}
-		return nil
-	})
+	err := w.update(layer.applyTo)
 	if errors.Is(err, kv.ErrTooLarge) {
 		return w.engine.Rewrite(layer, func() error { return nil })
 	}
