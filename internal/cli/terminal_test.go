@@ -3,6 +3,9 @@
 package cli_test
 
 import (
+	"bufio"
+	"context"
+	"errors"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -204,6 +207,22 @@ func TestASignalGivesTheTerminalBack(t *testing.T) {
 	}
 	w.expect("", screenGivenBack)
 	w.ends(0)
+}
+
+func TestWatchingEndsWithItsReader(t *testing.T) {
+	u := newUser(t)
+	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
+	defer cancel()
+	watch := exec.CommandContext(ctx, "world-model", "status-watch", "--json", "--interval", "1h")
+	watch.Dir, watch.Env = u.root, u.env
+	output, err := watch.StdoutPipe()
+	if err = errors.Join(err, watch.Start()); err != nil {
+		t.Fatal(err)
+	}
+	line, err := bufio.NewReader(output).ReadString('\n')
+	if err = errors.Join(err, output.Close(), watch.Wait()); err != nil || !strings.HasPrefix(line, "{") {
+		t.Errorf("%v, after %q", err, line)
+	}
 }
 
 func TestColourAndProgressAreOnlyForTerminalsThatWantThem(t *testing.T) {

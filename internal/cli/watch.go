@@ -22,6 +22,8 @@ const (
 	watchWait = 2 * time.Second
 	// pipeInterval is longer than a terminal's, since each refresh adds to the output.
 	pipeInterval = 5 * time.Second
+	// readerCheck is how soon a reader such as head is found to have gone, while there is nothing to write.
+	readerCheck = 200 * time.Millisecond
 )
 
 func newStatusWatchCommand(a *app) *cobra.Command {
@@ -61,7 +63,7 @@ func newStatusWatchCommand(a *app) *cobra.Command {
 func (a *app) printEach(ctx context.Context, every time.Duration, look func(context.Context) report.Live, asJSON bool) (err error) {
 	ctx, stop := untilInterrupted(ctx)
 	defer stop()
-	for last := ""; err == nil; {
+	for last := ""; ; {
 		live := look(ctx)
 		if ctx.Err() != nil {
 			return nil
@@ -72,13 +74,24 @@ func (a *app) printEach(ctx context.Context, every time.Duration, look func(cont
 			last = string(line)
 			_, err = fmt.Fprintln(a.stdout, terminal.Escape(last))
 		}
-		select {
-		case <-ctx.Done():
+		if err != nil || !a.isStillReadAfter(ctx, every) {
 			return err
-		case <-time.After(every):
 		}
 	}
-	return err
+}
+
+// isStillReadAfter waits, unless ctx ends or the output loses its reader first.
+func (a *app) isStillReadAfter(ctx context.Context, wait time.Duration) bool {
+	for due := time.After(wait); !console.HasLostReader(a.stdout); {
+		select {
+		case <-ctx.Done():
+			return false
+		case <-due:
+			return true
+		case <-time.After(readerCheck):
+		}
+	}
+	return false
 }
 
 // interval is the value of --interval. A bare number is seconds.
