@@ -52,7 +52,7 @@ func newAuditCommand(a *app) *cobra.Command {
 			"  late       handed over at a later event, so the model may have gone a request without it\n" +
 			"  pending    the harness has not called since at an event that reaches the model\n" +
 			"  empty      there was nothing to say",
-		Example: "  world-model audit-compactions --limit 5\n  world-model audit-compactions --export audit.jsonl",
+		Example: "  world-model audit-compactions --limit 5\n  world-model audit-compactions --output audit.jsonl",
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			found, err := a.project()
@@ -74,8 +74,9 @@ func newAuditCommand(a *app) *cobra.Command {
 	}
 	cmd.Flags().StringVar(&session, "conversation", "", "only those of the conversation with this `id`")
 	keepOldName(cmd, "session", "conversation")
-	cmd.Flags().Var(&limit, "limit", "at most `N`; an export has all unless this is given")
-	cmd.Flags().StringVar(&export, "export", "", "write them to this `file` as JSON Lines, or to standard output if it is -")
+	cmd.Flags().Var(&limit, "limit", "at most `N`; --output has all unless this is given")
+	cmd.Flags().StringVarP(&export, "output", "o", "", "write them to this `file` as JSON Lines, or to standard output if it is -")
+	keepOldName(cmd, "export", "output")
 	addJSONFlag(cmd, &asJSON)
 	return cmd
 }
