@@ -70,6 +70,7 @@ const noTelemetry = `world-model sends no telemetry, and there is nothing to swi
 It reaches a host only when you ask:
   ingest-reviews      reads review comments from GitHub
   the optional model  is sent redacted text, by hooks and by consult, if your own config names one
+  embeddings          memories and queries go to the endpoint for them, if your own config names one
 `
 
 func newTelemetryCommand(a *app) *cobra.Command {
