@@ -9,10 +9,8 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"os/signal"
 	"slices"
 	"strings"
-	"syscall"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -77,9 +75,8 @@ func (f *transportFlags) serveHTTP(ctx context.Context, a *app, server *mcp.Serv
 	if err != nil {
 		return err
 	}
-	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
+	ctx, stop := untilInterrupted(ctx)
 	defer stop()
-	context.AfterFunc(ctx, stop) // so that a second signal ends the process at once
 	access := "open to every program on this machine"
 	if web.HasToken() {
 		access = "for clients with the token"

@@ -139,7 +139,7 @@ func newReviewEditCommand(a *app) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return a.printLearned(changed, 0, asJSON)
+			return a.printReviewed(changed, 0, nil, asJSON)
 		},
 	}
 	bindKeyFlags(cmd, &given)
@@ -152,10 +152,6 @@ type learnedJSON struct {
 	ID   string `json:"id"`
 	Type string `json:"type"`
 	learned.Rule
-}
-
-func (a *app) printLearned(all []learned.Rule, evidence int, asJSON bool) error {
-	return a.printReviewed(all, evidence, nil, asJSON)
 }
 
 func describeLearned(all []learned.Rule, evidence int) (listed []learnedJSON, paragraphs []string) {
