@@ -51,7 +51,7 @@ func decodeClaude(payload string, env project.Env) (harness.Event, error) {
 		readRejection(fields, &event)
 	case "PreToolUse", "PostToolUse", "PostToolUseFailure":
 		event.Call, err = claudeCall(event.ToolName, members(fields.get("tool_input")))
-		if event.Kind == harness.AfterTool && (event.Call.Tool == action.Shell || event.Call.Tool == action.PowerShell) {
+		if event.Kind == harness.AfterTool && event.Call.IsCommandLine() {
 			response := members(fields.get("tool_response"))
 			event.Output = strings.TrimSuffix(fields.text("error")+response.text("stdout")+"\n"+response.text("stderr"), "\n")
 			event.Unfinished = fields.get("is_interrupt").Bool() || response.get("interrupted").Bool() ||

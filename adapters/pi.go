@@ -51,7 +51,7 @@ func decodePi(payload string, _ project.Env) (harness.Event, error) {
 	case "tool_result":
 		event.Kind, event.Carries, event.Failed = harness.AfterTool, true, fields.get("isError").Bool()
 		event.Call, err = piCall(event.ToolName, members(fields.get("input")))
-		if event.Call.Tool == action.Shell || event.Call.Tool == action.PowerShell {
+		if event.Call.IsCommandLine() {
 			event.Output = fields.get("content").Get("0.text").Str
 		}
 	case "session_compact":

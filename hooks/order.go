@@ -168,9 +168,7 @@ func (r *run) addSteps(worktree string, steps []conversation.Mark) {
 	}
 }
 
-func (r *run) isCommandLine() bool {
-	return r.Event.Call.Tool == action.Shell || r.Event.Call.Tool == action.PowerShell
-}
+func (r *run) isCommandLine() bool { return r.Event.Call.IsCommandLine() }
 
 // failed takes a call whose end cannot be learnt for a success.
 func (r *run) failed() bool {

@@ -27,6 +27,9 @@ type Call struct {
 	Cell  Cell
 }
 
+// IsCommandLine reports whether the call runs Text in a shell of any kind.
+func (c Call) IsCommandLine() bool { return c.Tool == Shell || c.Tool == PowerShell }
+
 // Replacement is one step of an Edit.
 type Replacement struct {
 	Old, New string

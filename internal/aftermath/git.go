@@ -41,7 +41,7 @@ func (w Worktree) list(ctx context.Context, args ...string) ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	return strings.FieldsFunc(string(output), func(c rune) bool { return c == 0 }), nil
+	return git.Names(output), nil
 }
 
 // instructionFolders returns the folders below the root that hold instruction files.

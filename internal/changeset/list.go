@@ -82,10 +82,8 @@ func inFolder(ctx context.Context, p project.Project, folder string) ([]string, 
 
 func (r repository) listFiles(args ...string) (names []string, err error) {
 	output, err := git.Output(r.ctx, r.root, append([]string{"--literal-pathspecs", "ls-files", "-z", "--exclude-standard"}, args...)...)
-	for name := range strings.SplitSeq(string(output), "\x00") {
-		if name != "" {
-			names = append(names, strings.TrimSuffix(name, "/"))
-		}
+	for _, name := range git.Names(output) {
+		names = append(names, strings.TrimSuffix(name, "/"))
 	}
 	return names, err
 }

@@ -26,7 +26,7 @@ func (v *View) Search(words, patterns []string) (names []string, ok bool) {
 	for _, state := range states {
 		output, err := git.Output(v.reader.ctx, v.reader.root, slices.Concat(args, state, []string{"--"}, patterns)...)
 		if exit, exited := errors.AsType[*exec.ExitError](err); err == nil || exited && exit.ExitCode() == 1 {
-			for name := range strings.FieldsFuncSeq(string(output), func(c rune) bool { return c == 0 }) {
+			for _, name := range git.Names(output) {
 				names = append(names, strings.TrimPrefix(name, prefix))
 			}
 			return names, true

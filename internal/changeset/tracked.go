@@ -26,7 +26,7 @@ func UnlikeWorktree(ctx context.Context, root string, tip Tip) ([]string, error)
 		return nil, err
 	}
 	untracked, err := repository{ctx, root}.listFiles("--others")
-	return append(untracked, strings.FieldsFunc(string(changed), func(c rune) bool { return c == 0 })...), err
+	return append(untracked, git.Names(changed)...), err
 }
 
 // listTracked has git name all the files of the index or a commit at once, and then what it ignores on the disk.

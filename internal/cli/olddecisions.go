@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"worldmodel/internal/memory"
+	"worldmodel/internal/moment"
 	"worldmodel/internal/oldrecord"
 	"worldmodel/internal/project"
 	"worldmodel/internal/store"
@@ -69,7 +70,7 @@ func readDecisions(r *store.Reader, filter oldrecord.DecisionFilter) (log decisi
 		} else if err != nil {
 			return log, err
 		}
-		log.lines = append(log.lines, terminal.Line(fmt.Sprintf("%-8s  %s  %-10s  %s", d.ID, d.At.Local().Format("2006-01-02 15:04"), d.Type, m.Line(shown))))
+		log.lines = append(log.lines, terminal.Line(fmt.Sprintf("%-8s  %s  %-10s  %s", d.ID, moment.Minute(d.At.Time), d.Type, m.Line(shown))))
 	}
 	return log, nil
 }

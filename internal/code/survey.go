@@ -79,7 +79,7 @@ func passOver(name string) changeset.Skip {
 func listFiles(ctx context.Context, p project.Project) ([]string, error) {
 	if p.CommonDir != "" {
 		if output, err := git.Output(ctx, p.Root, "ls-files", "-z", "--cached", "--others", "--exclude-standard"); err == nil {
-			names := strings.FieldsFunc(string(output), func(r rune) bool { return r == 0 })
+			names := git.Names(output)
 			slices.Sort(names)
 			return slices.Compact(names), nil // a conflict lists a path three times
 		}

@@ -39,5 +39,10 @@ func Ignored(ctx context.Context, dir string, paths []string) []string {
 	cmd := Command(ctx, dir, "check-ignore", "-z", "--stdin")
 	cmd.Stdin = strings.NewReader(strings.Join(paths, "\x00"))
 	output, _ := cmd.Output() // it fails if none is ignored
+	return Names(output)
+}
+
+// Names splits what git prints with -z.
+func Names(output []byte) []string {
 	return strings.FieldsFunc(string(output), func(r rune) bool { return r == 0 })
 }

@@ -4,7 +4,6 @@ package history
 
 import (
 	"errors"
-	"time"
 
 	"worldmodel/internal/memory"
 	"worldmodel/internal/store"
@@ -59,5 +58,3 @@ func lookUp(r *store.Reader, id string) (*memory.Memory, error) {
 	}
 	return &m, err
 }
-
-func when(at time.Time) string { return at.Local().Format("2006-01-02 15:04") }

@@ -10,6 +10,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"worldmodel/internal/memory"
+	"worldmodel/internal/moment"
 	"worldmodel/internal/store"
 	"worldmodel/internal/terminal"
 )
@@ -127,7 +128,7 @@ func (e Effect) String() string {
 }
 
 func (o Operation) lines() []string {
-	head := fmt.Sprintf("%d  %s  %s", o.Number, when(o.At), o.Action)
+	head := fmt.Sprintf("%d  %s  %s", o.Number, moment.Minute(o.At), o.Action)
 	if o.To != nil {
 		head += fmt.Sprint(" to ", *o.To)
 	} else if o.Undoes != 0 {

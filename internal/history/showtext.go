@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"worldmodel/internal/moment"
 	"worldmodel/internal/plural"
 	"worldmodel/internal/terminal"
 )
@@ -40,9 +41,9 @@ func lines[T fmt.Stringer](list []T) (texts []string) {
 
 func period(from, until time.Time) string {
 	if until.IsZero() {
-		return "since " + when(from)
+		return "since " + moment.Minute(from)
 	}
-	return "from " + when(from) + " until " + when(until)
+	return "from " + moment.Minute(from) + " until " + moment.Minute(until)
 }
 
 func (e Evidence) String() string {
@@ -62,7 +63,7 @@ func (a Account) String() string {
 	s.row("claim", joined(m.Subject, m.Predicate, m.Object))
 	s.row("rationale", m.Rationale)
 	s.row("alternatives", m.Alternatives...)
-	s.row("due", given(!m.Due.IsZero(), when(m.Due)))
+	s.row("due", given(!m.Due.IsZero(), moment.Minute(m.Due)))
 	s.row("topic", m.Topic)
 	s.row("tags", strings.Join(m.Tags, ", "))
 	s.row("file", m.File)
@@ -75,9 +76,9 @@ func (a Account) String() string {
 	s.row("true", period(m.At, m.Until))
 	s.row("on record", period(m.RecordedAt, m.EndedAt))
 	s.row("asserted by", joined(m.AssertedBy, given(m.Sources() > 1, fmt.Sprint(m.Sources(), " sources")), strings.Join(m.SourceTools, ", ")))
-	s.row("confirmed", joined(given(m.Confirmer != "", "by "+m.Confirmer), given(!m.ConfirmedAt.IsZero(), when(m.ConfirmedAt))))
+	s.row("confirmed", joined(given(m.Confirmer != "", "by "+m.Confirmer), given(!m.ConfirmedAt.IsZero(), moment.Minute(m.ConfirmedAt))))
 	s.row("confidence", joined(fmt.Sprintf("%.2f now, of %.2f", a.Confidence, m.Stated()), m.EvidenceType, given(m.Feedback != 0, fmt.Sprintf("feedback %+d", m.Feedback))))
-	s.row("used", cmp.Or(given(a.Use.Count > 0, plural.Count(a.Use.Count, "time")+", last "+when(a.Use.Last)), "never"))
+	s.row("used", cmp.Or(given(a.Use.Count > 0, plural.Count(a.Use.Count, "time")+", last "+moment.Minute(a.Use.Last)), "never"))
 	s.row("evidence", append(lines(a.Evidence), a.groundLines()...)...)
 	s.row("links", lines(a.Links)...)
 	s.row("before it", values(a.Earlier)...)

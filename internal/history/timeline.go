@@ -9,6 +9,7 @@ import (
 
 	"worldmodel/internal/index"
 	"worldmodel/internal/memory"
+	"worldmodel/internal/moment"
 	"worldmodel/internal/store"
 	"worldmodel/internal/terminal"
 	"worldmodel/internal/terms"
@@ -130,7 +131,7 @@ func (t Timeline) String() string {
 		lines = append(lines, "There are earlier ones; raise --limit, or give --before.")
 	}
 	for _, e := range t.Events {
-		line := fmt.Sprintf("%s  %s  %-8s  %s", when(e.At), e.Event, terminal.Line(e.ID), e.Text)
+		line := fmt.Sprintf("%s  %s  %-8s  %s", moment.Minute(e.At), e.Event, terminal.Line(e.ID), e.Text)
 		if e.SupersededBy != "" {
 			line += "  [" + e.State + ", see " + terminal.Line(e.SupersededBy) + "]"
 		} else if e.ends {

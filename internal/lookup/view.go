@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"worldmodel/internal/moment"
 	"worldmodel/internal/plural"
 	"worldmodel/internal/terminal"
 )
@@ -58,7 +59,7 @@ func (s Symbol) fate() string {
 	case s.Branch != "":
 		return "  (not here; last seen on branch " + s.Branch + ")"
 	case s.Gone.Commit != "":
-		return fmt.Sprintf("  (gone since %s, at commit %.7s)", s.Gone.At.Local().Format("2006-01-02 15:04"), s.Gone.Commit)
+		return fmt.Sprintf("  (gone since %s, at commit %.7s)", moment.Minute(s.Gone.At), s.Gone.Commit)
 	}
-	return "  (gone since " + s.Gone.At.Local().Format("2006-01-02 15:04") + ")"
+	return "  (gone since " + moment.Minute(s.Gone.At) + ")"
 }

@@ -117,3 +117,6 @@ func ISO(text string, zone *time.Location) (time.Time, bool) {
 	}
 	return time.Time{}, false
 }
+
+// Minute writes a time for people, in their zone.
+func Minute(at time.Time) string { return at.Local().Format("2006-01-02 15:04") }

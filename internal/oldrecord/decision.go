@@ -76,7 +76,12 @@ func bounded(object json.RawMessage) any {
 }
 
 func gistOf(object json.RawMessage) string {
-	for _, value := range gjson.GetManyBytes(object, "summary", "description", "content", "new_string", "command") {
+	return Member(object, "summary", "description", "content", "new_string", "command")
+}
+
+// Member returns the first of an object's members that is a text.
+func Member(object json.RawMessage, paths ...string) string {
+	for _, value := range gjson.GetManyBytes(object, paths...) {
 		if strings.TrimSpace(value.Str) != "" {
 			return value.Str
 		}

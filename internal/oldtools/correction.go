@@ -59,26 +59,16 @@ type pair struct {
 	before, after, reason string
 }
 
-// member returns the first of an object's members that is a text.
-func member(object json.RawMessage, paths ...string) string {
-	for _, value := range gjson.GetManyBytes(object, paths...) {
-		if strings.TrimSpace(value.Str) != "" {
-			return value.Str
-		}
-	}
-	return ""
-}
-
 func (c call) pairOf(in correctionInput) (p pair, err error) {
 	text := func(object json.RawMessage) string {
-		return member(object, "content", "new_string", "command", "code", "text", "summary", "description")
+		return oldrecord.Member(object, "content", "new_string", "command", "code", "text", "summary", "description")
 	}
 	p = pair{before: text(in.Action), after: text(in.Correction), reason: strings.TrimSpace(in.Reasoning)}
-	if path := cmp.Or(member(in.Action, "file_path", "file", "path"), member(in.Correction, "file_path", "file", "path")); path != "" {
+	if path := cmp.Or(oldrecord.Member(in.Action, "file_path", "file", "path"), oldrecord.Member(in.Correction, "file_path", "file", "path")); path != "" {
 		p.file, err = c.file(path)
 	}
-	tool := strings.ToLower(member(in.Action, "tool", "tool_name"))
-	p.isCommand = member(in.Action, "command") != "" || source.Listed("bash shell exec_command", tool)
+	tool := strings.ToLower(oldrecord.Member(in.Action, "tool", "tool_name"))
+	p.isCommand = oldrecord.Member(in.Action, "command") != "" || source.Listed("bash shell exec_command", tool)
 	if isSentence(p.after) {
 		p.after, p.reason = "", strings.TrimSpace(strings.TrimRight(p.after, ". \n")+". "+p.reason)
 	} else if p.after == "" && gjson.GetBytes(in.Correction, "content").Type != gjson.String {

@@ -59,10 +59,10 @@ type recordedEvent struct {
 
 func (c call) recordEvent(ctx context.Context, in eventInput) (out recordedEvent, err error) {
 	event := oldrecord.Event{
-		Session: in.Session, Type: in.Type, Tool: member(in.Evidence, "tool_name"), Input: json.RawMessage(gjson.GetBytes(in.Evidence, "tool_input").Raw),
+		Session: in.Session, Type: in.Type, Tool: oldrecord.Member(in.Evidence, "tool_name"), Input: json.RawMessage(gjson.GetBytes(in.Evidence, "tool_input").Raw),
 		Description: screened(&out.noted, in.Description), Reasoning: screened(&out.noted, in.Reasoning), Failed: !in.Success,
 	}
-	path := member(in.Evidence, "tool_input.file_path", "file_path")
+	path := oldrecord.Member(in.Evidence, "tool_input.file_path", "file_path")
 	if event.File, err = c.optionalFile(path); err != nil { // agents do work outside the project
 		out.note("The event is linked to no file, since " + err.Error())
 	}

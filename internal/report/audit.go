@@ -7,6 +7,7 @@ import (
 	"text/tabwriter"
 
 	"worldmodel/internal/journal"
+	"worldmodel/internal/moment"
 	"worldmodel/internal/project"
 	"worldmodel/internal/store"
 	"worldmodel/internal/terminal"
@@ -56,7 +57,7 @@ func (a Audit) String() string {
 		if row.Agent != "" {
 			session += " (subagent " + row.Agent + ")"
 		}
-		fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%d\t%d\t%d\t%s\n", when(row.At), terminal.Line(row.Harness), terminal.Line(row.Trigger),
+		fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%d\t%d\t%d\t%s\n", moment.Minute(row.At), terminal.Line(row.Harness), terminal.Line(row.Trigger),
 			terminal.Line(delivery), row.RulesInjected, row.MemoriesInjected, row.LeftOut, terminal.Line(session))
 	}
 	_ = table.Flush() // a strings.Builder cannot fail

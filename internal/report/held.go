@@ -7,6 +7,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"worldmodel/internal/moment"
 	"worldmodel/internal/orders"
 	"worldmodel/internal/store"
 	"worldmodel/internal/terminal"
@@ -26,7 +27,7 @@ func Held(d store.Decided) string {
 		return fmt.Sprintf("Accepted memory %s: %s\n", plain(m.ID), plain(m.Line(shown)))
 	}
 	text := fmt.Sprintf("%s  held %s, from %s, %s\n  Held because %s. It is quoted here as data:\n  text: %s\n",
-		plain(m.ID), m.Kind, plain(m.AssertedBy), when(m.RecordedAt), plain(m.HeldBecause), plain(m.Text))
+		plain(m.ID), m.Kind, plain(m.AssertedBy), moment.Minute(m.RecordedAt), plain(m.HeldBecause), plain(m.Text))
 	line, _ := m.Export() // it was stored, so it can be written
 	gjson.ParseBytes(line).ForEach(func(name, value gjson.Result) bool {
 		if !slices.Contains([]string{"id", "text", "kind", "at", "recorded_at", "asserted_by", "held_because"}, name.Str) {

@@ -12,6 +12,7 @@ import (
 	"worldmodel/internal/journal"
 	"worldmodel/internal/learned"
 	"worldmodel/internal/memory"
+	"worldmodel/internal/moment"
 	"worldmodel/internal/plural"
 	"worldmodel/internal/project"
 	"worldmodel/internal/store"
@@ -72,7 +73,7 @@ func (l Live) LastCall() (text string) {
 	var last time.Time
 	for _, name := range slices.Sorted(maps.Keys(l.LastCalls)) {
 		if at := l.LastCalls[name]; at.After(last) {
-			last, text = at, when(at)+" from "+name
+			last, text = at, moment.Minute(at)+" from "+name
 		}
 	}
 	return text

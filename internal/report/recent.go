@@ -8,6 +8,7 @@ import (
 
 	"worldmodel/internal/anchor"
 	"worldmodel/internal/memory"
+	"worldmodel/internal/moment"
 	"worldmodel/internal/project"
 	"worldmodel/internal/store"
 	"worldmodel/internal/terminal"
@@ -47,7 +48,7 @@ func (r Recent) String() string {
 	}
 	var lines []string
 	for _, m := range r.Memories {
-		lines = append(lines, fmt.Sprintf("%-8s  %s  %s", terminal.Line(m.ID), when(m.At), m.Line(memory.MaxRecord)+Labels(m)))
+		lines = append(lines, fmt.Sprintf("%-8s  %s  %s", terminal.Line(m.ID), moment.Minute(m.At), m.Line(memory.MaxRecord)+Labels(m)))
 		if why := r.Stale[m.ID]; why != "" {
 			lines[len(lines)-1] += "  [stale: " + why + "]"
 		}
@@ -86,7 +87,7 @@ func Labels(m memory.Memory) string {
 		labels = append(labels, "pinned")
 	}
 	if m.IsAgenda() && !m.Due.IsZero() {
-		labels = append(labels, "due "+when(m.Due))
+		labels = append(labels, "due "+moment.Minute(m.Due))
 	}
 	for _, tag := range m.Tags {
 		labels = append(labels, "#"+terminal.Line(tag))

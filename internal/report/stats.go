@@ -12,6 +12,7 @@ import (
 	"worldmodel/internal/brief"
 	"worldmodel/internal/learned"
 	"worldmodel/internal/memory"
+	"worldmodel/internal/moment"
 	"worldmodel/internal/plural"
 	"worldmodel/internal/project"
 	"worldmodel/internal/store"
@@ -147,7 +148,7 @@ func sumUp(id string, courses map[string]course) RuleStats {
 func (s Stats) String() string {
 	var text strings.Builder
 	if !s.Since.IsZero() {
-		fmt.Fprintf(&text, "Since:          %s\n", when(s.Since))
+		fmt.Fprintf(&text, "Since:          %s\n", moment.Minute(s.Since))
 	}
 	fmt.Fprintf(&text, "Briefed:        about %s in %s\n", plural.Count(s.Briefed.Tokens, "token"), plural.Count(s.Briefed.Briefs, "brief"))
 	fmt.Fprintf(&text, "Learned rules:  %d active, %d proposed, %d ended\n", s.Learned[learned.Active], s.Learned[learned.Proposed], s.Learned[learned.Ended])

@@ -5,11 +5,10 @@ import (
 	"context"
 	"fmt"
 	"maps"
-	"os"
 	"slices"
 	"strings"
-	"time"
 
+	"worldmodel/internal/moment"
 	"worldmodel/internal/plural"
 	"worldmodel/internal/project"
 	"worldmodel/internal/rulefile"
@@ -49,9 +48,8 @@ func GatherStatus(ctx context.Context, p project.Project, env project.Env) (Stat
 // gatherStatus calls more while it has the store open.
 func gatherStatus(ctx context.Context, p project.Project, env project.Env, more func(*store.Reader) error) (Status, error) {
 	loaded := ruleset.Load(ctx, p, env)
-	_, notPaused := os.Lstat(p.Store.Paused())
 	status := Status{
-		Project: p.Root, Store: string(p.Store), Paused: notPaused == nil, Disabled: env.Disabled(),
+		Project: p.Root, Store: string(p.Store), Paused: p.Store.IsPaused(), Disabled: env.Disabled(),
 		Rules: len(ruleview.Whole(ruleset.InForce(loaded.Rules()))), RuleFiles: []RuleFile{},
 		Code: gatherCode(ctx, p), OldStores: p.OldStoresToImport(env),
 		Problems: append(append([]rulefile.Problem{}, loaded.Problems()...), loaded.SettingProblems...),
@@ -105,7 +103,7 @@ func (s Status) String() string {
 			add("", "%d more could not be read", s.Skipped)
 		}
 		for _, name := range slices.Sorted(maps.Keys(s.LastCalls)) {
-			add("Last call:", "%s from %s", when(s.LastCalls[name]), name)
+			add("Last call:", "%s from %s", moment.Minute(s.LastCalls[name]), name)
 		}
 	}
 	for _, dir := range s.OldStores {
@@ -116,5 +114,3 @@ func (s Status) String() string {
 	}
 	return strings.Join(lines, "\n")
 }
-
-func when(at time.Time) string { return at.Local().Format("2006-01-02 15:04") }

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"worldmodel/internal/action"
+	"worldmodel/internal/moment"
 	"worldmodel/internal/redact"
 	"worldmodel/internal/terminal"
 )
@@ -133,7 +134,7 @@ func (e Excerpt) String() string {
 			who += " (failed)"
 		}
 		if passage.Who == User && !passage.At.IsZero() {
-			who += ", " + passage.At.Local().Format("2006-01-02 15:04")
+			who += ", " + moment.Minute(passage.At)
 		}
 		fmt.Fprintf(&out, "\n%d  %s", passage.Line, who)
 		for line := range strings.Lines(passage.Text) {
