@@ -52,23 +52,3 @@ func signed(text string) string {
 
 // withLF undoes what git does to a committed file on Windows.
 func withLF(text string) string { return strings.ReplaceAll(text, "\r\n", "\n") }
-
-// exclusion is one pattern in git's info/exclude, below a comment that marks it as ours.
-type exclusion string
-
-func (e exclusion) lines() string { return "# world-model\n" + string(e) + "\n" }
-
-func (e exclusion) Add(text string, _ bool) (string, error) {
-	if strings.Contains(text, e.lines()) {
-		return text, nil
-	}
-	if text != "" && !strings.HasSuffix(text, "\n") {
-		text += "\n"
-	}
-	return text + e.lines(), nil
-}
-
-func (e exclusion) Remove(text string) (string, bool, error) {
-	rest := strings.Replace(text, e.lines(), "", 1)
-	return rest, rest == "", nil
-}
