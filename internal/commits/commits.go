@@ -23,8 +23,8 @@ import (
 const (
 	// Limit is how many of the newest commits are read, merges aside.
 	Limit = 3000
-	// MaxFiles is the most that a commit may change. One with more is sweeping, and tells only of renames.
-	MaxFiles = 30
+	// maxFiles is the most that a commit may change. One with more is sweeping, and tells only of renames.
+	maxFiles = 30
 
 	// version changes with what is kept of a commit, and with how fixes are told and hashed.
 	version = 2
@@ -142,7 +142,7 @@ func read(ctx context.Context, p project.Project, tip string, readNew func(conte
 		_ = snapshot.WriteJSON(path, cache{version, slices.Concat(commits, elsewhere[:min(len(elsewhere), Limit)])}) // without it they are read again
 	}
 	summary.Unread = len(ids) - len(commits)
-	return Arrange(commits, summary), err
+	return arrange(commits, summary), err
 }
 
 func readCache(p project.Project, path string) []Commit {
@@ -156,8 +156,8 @@ func readCache(p project.Project, path string) []Commit {
 	return c.Commits
 }
 
-// Arrange makes a history of commits, newest first, and counts them into a summary.
-func Arrange(commits []Commit, summary Summary) History {
+// arrange makes a history of commits, newest first, and counts them into a summary.
+func arrange(commits []Commit, summary Summary) History {
 	h, renamed := History{Summary: summary}, map[string]string{}
 	now := func(name string) string { return cmp.Or(renamed[name], name) }
 	var undone []string

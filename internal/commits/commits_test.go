@@ -92,7 +92,7 @@ func TestAFixFollowsBranchesRenamesRevertsAndRewrites(t *testing.T) {
 
 func TestWhatIsNoFixOfCode(t *testing.T) {
 	repo, sweep := withFix(t, "Fix typo"), gittest.Files{}
-	for i := range MaxFiles + 1 {
+	for i := range maxFiles + 1 {
 		sweep[fmt.Sprint("s", i, ".py")] = mended
 	}
 	repo.Commit(

@@ -71,7 +71,7 @@ type reading struct{ reader *changeset.Reader }
 func (r *reading) commit(logged changeset.Commit) Commit {
 	message := logged.Message[:min(len(logged.Message), maxMessage)]
 	c := Commit{ID: logged.ID, Date: logged.Date, Reverts: reverted(message), Renamed: map[string]string{}}
-	c.Sweeping = logged.Bulk || len(logged.Files) > MaxFiles
+	c.Sweeping = logged.Bulk || len(logged.Files) > maxFiles
 	for _, file := range logged.Files {
 		if file.From != "" {
 			c.Renamed[file.From] = file.Path

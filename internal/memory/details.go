@@ -15,9 +15,9 @@ import (
 
 // Limits on how many of each a memory may have.
 const (
-	MaxTags    = 32
+	maxTags    = 32
 	MaxLinks   = 64
-	MaxAnchors = anchor.Max
+	maxAnchors = anchor.Max
 	// MaxFeedback bounds, either way, how often promote and demote count.
 	MaxFeedback = 3
 )
@@ -135,12 +135,12 @@ func (d Details) validateDetails() error {
 	switch {
 	case max(len(d.Subject), len(d.Predicate), len(d.Topic), len(d.HeldBecause)) > maxName:
 		return fmt.Errorf("subject, predicate, topic and held_because may each have %d bytes", maxName)
-	case len(d.Tags) > MaxTags || slices.ContainsFunc(d.Tags, isBadName):
-		return fmt.Errorf("a memory may have %d tags, each one line of 1 to %d bytes", MaxTags, maxName)
+	case len(d.Tags) > maxTags || slices.ContainsFunc(d.Tags, isBadName):
+		return fmt.Errorf("a memory may have %d tags, each one line of 1 to %d bytes", maxTags, maxName)
 	case len(d.Links) > MaxLinks:
 		return fmt.Errorf("a memory may have %d links; remove some, or link from the other memory", MaxLinks)
-	case len(d.Anchors) > MaxAnchors:
-		return fmt.Errorf("a memory may have %d anchors", MaxAnchors)
+	case len(d.Anchors) > maxAnchors:
+		return fmt.Errorf("a memory may have %d anchors", maxAnchors)
 	case len(d.FixLines) > fixline.MaxLines || slices.ContainsFunc(d.FixLines, isNoFixLine):
 		return errors.New("fix_lines must be as an export gave them; leave them out")
 	case max(d.Feedback, -d.Feedback) > MaxFeedback || d.Feedback < -MaxFeedback:

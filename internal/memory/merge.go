@@ -111,7 +111,7 @@ func united[T comparable](first, second []T) []T {
 func (m Memory) Succeeding(old Memory) Memory {
 	heir := m
 	heir.Pinned, heir.Tags = m.Pinned || old.Pinned, m.withTagsOf(old)
-	heir.Tags = heir.Tags[:min(len(heir.Tags), MaxTags)]
+	heir.Tags = heir.Tags[:min(len(heir.Tags), maxTags)]
 	if m.About() == "" && m.Subject == "" && old.About() != "" && !old.IsCure() {
 		heir.Key, heir.Subject, heir.Predicate = old.Key, old.Subject, old.Predicate
 	}

@@ -65,11 +65,11 @@ const Unknown = "?"
 type Reference struct {
 	Name  string
 	From  string // what stands before its dot: a name, or Unknown; "" if it has no dot
-	Lines []int  // the first MaxLines
+	Lines []int  // the first maxLines
 }
 
-// MaxLines is the most lines that a Reference keeps.
-const MaxLines = 50
+// maxLines is the most lines that a Reference keeps.
+const maxLines = 50
 
 // Outline is what was found in one file.
 type Outline struct {

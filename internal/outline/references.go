@@ -44,7 +44,7 @@ func (f *findings) referencesIn(bodies []syntax.Capture) (references []Reference
 			at, places[[2]string{name, from}] = len(references), len(references)
 			references = append(references, Reference{Name: compact(name), From: from})
 		}
-		if r := &references[at]; len(r.Lines) < MaxLines && !slices.Contains(r.Lines, c.Line) {
+		if r := &references[at]; len(r.Lines) < maxLines && !slices.Contains(r.Lines, c.Line) {
 			r.Lines = append(r.Lines, c.Line)
 		}
 	}

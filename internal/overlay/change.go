@@ -144,8 +144,8 @@ func (f *Files) touch(path string) *entry {
 		e.last = f.Step
 		return e
 	}
-	if len(f.order) >= MaxPaths {
-		f.Exceed(MaxPaths, "changed files")
+	if len(f.order) >= maxPaths {
+		f.Exceed(maxPaths, "changed files")
 		return nil
 	}
 	e := &entry{path: path, was: diskKind(path), kind: f.Kind(path), first: f.Step, last: f.Step}

@@ -21,7 +21,7 @@ import (
 const (
 	MaxFileSize   = 2 << 20  // a larger file's text is unknown
 	MaxTotalBytes = 32 << 20 // of all the text that is read or made
-	MaxPaths      = 5000     // changed
+	maxPaths      = 5000     // changed
 	MaxListed     = 20000    // names read from folders
 )
 

@@ -13,7 +13,7 @@ func (r *runner) braces(pattern string) []string {
 		word := todo[len(todo)-1]
 		todo = todo[:len(todo)-1]
 		start, end, choices := r.firstBraces(word)
-		if len(done)+len(todo)+len(choices) > MaxFields || !r.files.Spend((len(word)+16)*len(choices)) {
+		if len(done)+len(todo)+len(choices) > maxFields || !r.files.Spend((len(word)+16)*len(choices)) {
 			r.exceedFields()
 			return []string{unknown}
 		}
@@ -61,7 +61,7 @@ func bracesAt(word string, start int) (end int, choices []string) {
 	return 0, nil
 }
 
-// sequence expands first..last or first..last..step, to at most one more than MaxFields.
+// sequence expands first..last or first..last..step, to at most one more than maxFields.
 func sequence(text string) []string {
 	parts := append(strings.SplitN(text, "..", 3), "1")
 	if len(parts) < 3 {
@@ -85,7 +85,7 @@ func sequence(text string) []string {
 		step = -step
 	}
 	var items []string
-	for n := first; n >= min(first, last) && n <= max(first, last) && len(items) <= MaxFields; n += step {
+	for n := first; n >= min(first, last) && n <= max(first, last) && len(items) <= maxFields; n += step {
 		items = append(items, fmt.Sprintf(format, n))
 	}
 	return items

@@ -99,7 +99,7 @@ func (r *runner) whileClause(c *syntax.WhileClause) {
 // turn runs the body of a loop and reports whether the loop goes on.
 func (r *runner) turn(body []*syntax.Stmt) bool {
 	r.list(body)
-	goesOn := r.flow <= continuing && r.steps <= MaxSteps
+	goesOn := r.flow <= continuing && r.steps <= maxSteps
 	if r.flow <= breaking {
 		r.flow = onward
 	}

@@ -139,7 +139,7 @@ func (f *finder) execute(e findExec) {
 
 // search reports whether its results can be trusted.
 func (f *finder) search() bool {
-	if !f.understood || len(f.expression) > 4*MaxNesting {
+	if !f.understood || len(f.expression) > 4*maxNesting {
 		return false
 	}
 	for _, root := range f.roots {

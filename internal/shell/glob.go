@@ -50,7 +50,7 @@ func (r *runner) glob(pattern string) []string {
 			}
 		}
 		found = r.globStep(found, element, more)
-		if len(found) > MaxFields {
+		if len(found) > maxFields {
 			r.exceedFields()
 			return []string{unknown}
 		}
@@ -85,7 +85,7 @@ func (r *runner) globStep(prefixes []string, element string, folder bool) []stri
 }
 
 func (r *runner) withSubfolders(prefixes []string) []string {
-	for i := 0; i < len(prefixes) && len(prefixes) <= MaxFields; i++ {
+	for i := 0; i < len(prefixes) && len(prefixes) <= maxFields; i++ {
 		for _, folder := range r.globStep(prefixes[i:i+1], "*", true) {
 			if !r.files.IsLink(r.path(folder)) {
 				prefixes = append(prefixes, folder)

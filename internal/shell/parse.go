@@ -12,7 +12,7 @@ import (
 	"worldmodel/internal/action"
 )
 
-// maxFrames is the depth of stack at which parsing stops. It leaves room for MaxNesting levels of any kind.
+// maxFrames is the depth of stack at which parsing stops. It leaves room for maxNesting levels of any kind.
 const maxFrames = 2000
 
 // parse returns the statements that the shell would run before it met a fault.
@@ -73,12 +73,12 @@ func (s *boundedSource) Read(p []byte) (int, error) {
 	switch {
 	case s.read == len(s.text):
 		return 0, io.EOF
-	case s.read >= MaxSize:
-		s.err = fmt.Errorf("%w of %d bytes in one shell command", action.ErrLimit, MaxSize)
+	case s.read >= maxSize:
+		s.err = fmt.Errorf("%w of %d bytes in one shell command", action.ErrLimit, maxSize)
 	case s.read > 0 && runtime.Callers(maxFrames, frame[:]) > 0:
-		s.err = fmt.Errorf("%w of %d levels of shell nesting", action.ErrLimit, MaxNesting)
+		s.err = fmt.Errorf("%w of %d levels of shell nesting", action.ErrLimit, maxNesting)
 	default:
-		n := copy(p, s.text[s.read:min(len(s.text), s.read+1024, MaxSize)])
+		n := copy(p, s.text[s.read:min(len(s.text), s.read+1024, maxSize)])
 		s.read += n
 		return n, nil
 	}

@@ -67,7 +67,7 @@ func (r *runner) changeDir(args []string) status {
 		target, r.pushed = r.pushed[len(r.pushed)-1], r.pushed[:len(r.pushed)-1]
 	case args[0] == "popd" || args[0] == "pushd" && (target == "" || target[0] == '+'):
 		target = unknown
-	case args[0] == "pushd" && len(r.pushed) < MaxNesting:
+	case args[0] == "pushd" && len(r.pushed) < maxNesting:
 		r.pushed = append(slices.Clip(r.pushed), r.dir)
 	case target == "-":
 		target = r.value("OLDPWD")

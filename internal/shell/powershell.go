@@ -15,8 +15,8 @@ import (
 // RunPowerShell is Run for the plain commands of PowerShell: words and quoted strings, joined by ; | && || or lines.
 // It stops at the first thing that is more than that, such as a block, a subexpression or a here-string.
 func RunPowerShell(script, dir string, env project.Env, files *overlay.Files) ([]action.Command, error) {
-	if len(script) > MaxSize {
-		return nil, fmt.Errorf("%w of %d bytes in one shell command", action.ErrLimit, MaxSize)
+	if len(script) > maxSize {
+		return nil, fmt.Errorf("%w of %d bytes in one shell command", action.ErrLimit, maxSize)
 	}
 	r := runner{scope: scope{dir: dir}, files: files, env: env}
 	r.powerScript(script)

@@ -11,10 +11,10 @@ import (
 
 // The limits on one command line.
 const (
-	MaxSize    = 512 << 10 // bytes
-	MaxNesting = 64        // statements, substitutions, wrappers and function calls within each other
-	MaxSteps   = 20000     // statements and programs, counting each turn of a loop
-	MaxFields  = 5000      // words that one word expands to
+	maxSize    = 512 << 10 // bytes
+	maxNesting = 64        // statements, substitutions, wrappers and function calls within each other
+	maxSteps   = 20000     // statements and programs, counting each turn of a loop
+	maxFields  = 5000      // words that one word expands to
 )
 
 const unknown = action.Unknown
@@ -79,7 +79,7 @@ func Run(script, dir string, env project.Env, files *overlay.Files) ([]action.Co
 }
 
 func (r *runner) script(text string) status {
-	if !r.files.Spend(min(len(text), MaxSize) * 16) { // its syntax tree is much larger than the text
+	if !r.files.Spend(min(len(text), maxSize) * 16) { // its syntax tree is much larger than the text
 		return unsure
 	}
 	stmts, err := parse(text)
@@ -90,10 +90,10 @@ func (r *runner) script(text string) status {
 // enter counts one step at one more level of nesting. If it allows the step, leave must follow.
 func (r *runner) enter() bool {
 	switch r.steps++; {
-	case r.steps > MaxSteps:
-		r.files.Exceed(MaxSteps, "steps in one shell command")
-	case r.depth >= MaxNesting:
-		r.files.Exceed(MaxNesting, "levels of shell nesting")
+	case r.steps > maxSteps:
+		r.files.Exceed(maxSteps, "steps in one shell command")
+	case r.depth >= maxNesting:
+		r.files.Exceed(maxNesting, "levels of shell nesting")
 	default:
 		r.depth++
 		return true

@@ -162,7 +162,7 @@ func (e *expansion) separate() {
 func (e *expansion) split(value string) {
 	for separators, count := e.r.separators(), 0; value != ""; count++ {
 		at := strings.IndexAny(value, separators)
-		if count == MaxFields {
+		if count == maxFields {
 			e.r.exceedFields()
 			value, at = unknown, -1
 		}
@@ -185,7 +185,7 @@ func (r *runner) separators() string {
 	return " \t\n"
 }
 
-func (r *runner) exceedFields() { r.files.Exceed(MaxFields, "words from one shell word") }
+func (r *runner) exceedFields() { r.files.Exceed(maxFields, "words from one shell word") }
 
 func (e *expansion) endField() {
 	if len(e.pieces) == 0 {

@@ -50,9 +50,9 @@ func (r *runner) xargsItems(o options, wholeLines bool) []string {
 	if separator == "" {
 		items = splitQuoted(text)
 	} else {
-		items = slices.DeleteFunc(strings.SplitN(text, separator, MaxFields+2), func(item string) bool { return item == "" })
+		items = slices.DeleteFunc(strings.SplitN(text, separator, maxFields+2), func(item string) bool { return item == "" })
 	}
-	if len(items) > MaxFields {
+	if len(items) > maxFields {
 		r.exceedFields()
 		items = nil
 	}
@@ -88,7 +88,7 @@ func splitQuoted(text string) []string {
 	var words []string
 	var word []byte
 	quote, begun := byte(0), false
-	for i := 0; i < len(text) && len(words) <= MaxFields; i++ {
+	for i := 0; i < len(text) && len(words) <= maxFields; i++ {
 		switch c := text[i]; {
 		case quote != 0 && c == quote:
 			quote = 0

@@ -37,7 +37,7 @@ func stem(word string) string {
 	if base, listed := exceptions()[word]; listed {
 		word = base
 	}
-	if len(word) <= 2 || len(word) > MaxLength {
+	if len(word) <= 2 || len(word) > maxLength {
 		return word
 	}
 	env := snowballstem.NewEnv(word)

@@ -10,8 +10,8 @@ import (
 // Version must rise whenever some text gets other terms, so that indexes are built again.
 const Version = 1
 
-// MaxLength is the most bytes that a term has.
-const MaxLength = 64
+// maxLength is the most bytes that a term has.
+const maxLength = 64
 
 // Token is one occurrence of a term.
 type Token struct {
@@ -158,8 +158,8 @@ func (s *Scanner) pairs(text string) int {
 }
 
 func (s *Scanner) emit(term, word string, whole bool) {
-	if len(term) > MaxLength {
-		term = strings.ToValidUTF8(term[:MaxLength], "")
+	if len(term) > maxLength {
+		term = strings.ToValidUTF8(term[:maxLength], "")
 	}
 	if term != "" {
 		s.visit(Token{term, word, whole})

@@ -46,7 +46,7 @@ func FuzzTerms(f *testing.F) {
 			t.Fatalf("a new scanner gives %q and a used one %q", found, again)
 		}
 		for _, term := range again {
-			if term == "" || len(term) > MaxLength || !utf8.ValidString(term) ||
+			if term == "" || len(term) > maxLength || !utf8.ValidString(term) ||
 				strings.ContainsFunc(term, func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) }) {
 				t.Fatalf("%q is no term", term)
 			}

@@ -64,7 +64,7 @@ func (f slots) write(number, stamp uint64, content []byte) error {
 // Open returns a store's vectors, or nil if it has none that can be used. The flag is os.O_RDONLY or os.O_RDWR.
 func Open(store project.Store, flag int) *Set {
 	s := &Set{dir: store.Vectors()}
-	data, err := sysfile.Read(s.stateFile(), 2*MaxSize)
+	data, err := sysfile.Read(s.stateFile(), 2*maxSize)
 	if err != nil || json.Unmarshal(data, s) != nil || len(s.Probe) == 0 || s.open(flag) != nil {
 		return nil
 	}

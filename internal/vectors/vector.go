@@ -5,15 +5,15 @@ import (
 	"slices"
 )
 
-// MaxSize is the most dimensions that a vector may have.
-const MaxSize = 8192
+// maxSize is the most dimensions that a vector may have.
+const maxSize = 8192
 
 // Vector is a direction, with one signed byte for each dimension.
 type Vector []byte
 
 // Quantize is not ok for numbers that point nowhere.
 func Quantize(numbers []float64) (v Vector, ok bool) {
-	if len(numbers) == 0 || len(numbers) > MaxSize {
+	if len(numbers) == 0 || len(numbers) > maxSize {
 		return nil, false
 	}
 	largest := max(slices.Max(numbers), -slices.Min(numbers))
