@@ -22,12 +22,12 @@ linters:
         layer-programs:
           files: [$all, "!$test",
             &programs "!**/{cmd/world-model,cmd/world-model-llm,kv/internal/contract,internal/{bench,bench/empty,bench/replay,\
-              bench/team,e2e,e2e/browser,e2e/repeats,e2e/rig,gittest,harnesstest,invented/inventedtest,layers,\
+              e2e,e2e/browser,e2e/repeats,e2e/rig,gittest,harnesstest,invented/inventedtest,layers,\
               packaging,pgtest,torture,transcript/transcripttest}}/*.go"]
           deny: [
             pkg: worldmodel/cmd/world-model$, pkg: worldmodel/cmd/world-model-llm$, pkg: worldmodel/kv/internal/contract$,
             pkg: worldmodel/internal/bench$, pkg: worldmodel/internal/bench/empty$, pkg: worldmodel/internal/bench/replay$,
-            pkg: worldmodel/internal/bench/team$, pkg: worldmodel/internal/e2e$, pkg: worldmodel/internal/e2e/browser$,
+            pkg: worldmodel/internal/e2e$, pkg: worldmodel/internal/e2e/browser$,
             pkg: worldmodel/internal/e2e/repeats$, pkg: worldmodel/internal/e2e/rig$, pkg: worldmodel/internal/gittest$,
             pkg: worldmodel/internal/harnesstest$, pkg: worldmodel/internal/invented/inventedtest$, pkg: worldmodel/internal/layers$,
             pkg: worldmodel/internal/packaging$, pkg: worldmodel/internal/pgtest$, pkg: worldmodel/internal/torture$,

@@ -22,6 +22,7 @@ type run struct {
 	reply   harness.Reply
 	notices []notice
 	synced  bool
+	learned bool         // from what the user typed
 	heard   []brief.Line // the rules that the user has just said, of which the model needs no brief
 
 	memories recollection
@@ -97,6 +98,7 @@ func (r *run) dispatch() {
 		inquiry := r.inquire()
 		r.listen()
 		r.learnFromEdits()
+		r.shareLearning()
 		r.prompt()
 		r.briefPrompt(inquiry)
 		r.hearWishes()

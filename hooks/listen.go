@@ -41,6 +41,7 @@ func (r *run) listen() {
 		r.notice("unheard", "world-model could not learn from your message ("+cause(err)+"). Run `world-model doctor`.")
 		return
 	}
+	r.learned = len(reply.Lines) > 0
 	for _, line := range reply.Lines {
 		r.notice(fingerprint.Of(line, r.Payload), line)
 	}

@@ -8,3 +8,10 @@ func (r *run) exchange(args ...string) {
 	r.Core.Exchange(r.home.Project, args...)
 	r.waited += time.Since(began)
 }
+
+// shareLearning sends what a prompt has taught, which would otherwise wait for the turn's end.
+func (r *run) shareLearning() {
+	if r.learned {
+		r.exchange()
+	}
+}

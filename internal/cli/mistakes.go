@@ -11,6 +11,8 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"worldmodel/internal/redact"
+
 	"worldmodel/internal/spelling"
 )
 
@@ -31,7 +33,7 @@ func explainMistakes(cmd *cobra.Command) {
 		}
 		err := checkArgs(cmd, args)
 		if none := cobra.NoArgs(cmd, args); err != nil && none != nil && err.Error() == none.Error() { // which speaks of a command
-			return fmt.Errorf("%s takes no arguments, and got %.60q; see `%s --help`", cmd.Name(), args[0], cmd.CommandPath())
+			return fmt.Errorf("%s takes no arguments, and got %.60q; see `%s --help`", cmd.Name(), redact.Text(args[0]), cmd.CommandPath())
 		}
 		return err
 	}
@@ -82,10 +84,11 @@ func unknownCommand(parent *cobra.Command, words []string) error {
 	if len(words) == 0 || !parent.HasSubCommands() || strings.Contains(parent.Use, " ") {
 		return nil
 	}
+	word := redact.Text(words[0]) // it may be an address with a password, whose command was forgotten
 	if meant := meantCommands(parent, words); len(meant) > 0 {
-		return fmt.Errorf("unknown command %.60q; did you mean `%s`?", words[0], strings.Join(meant, "` or `"))
+		return fmt.Errorf("unknown command %.60q; did you mean `%s`?", word, strings.Join(meant, "` or `"))
 	}
-	return fmt.Errorf("unknown command %.60q; see `%s --help`", words[0], parent.CommandPath())
+	return fmt.Errorf("unknown command %.60q; see `%s --help`", word, parent.CommandPath())
 }
 
 func meantCommands(parent *cobra.Command, words []string) []string {

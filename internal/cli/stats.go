@@ -71,6 +71,7 @@ It reaches a host only when you ask:
   ingest-reviews      reads review comments from GitHub
   the optional model  is sent redacted text, by hooks and by consult, if your own config names one
   embeddings          memories and queries go to the endpoint for them, if your own config names one
+  a team's database   is sent learned rules and memories, from team join until team leave
 `
 
 func newTelemetryCommand(a *app) *cobra.Command {

@@ -141,11 +141,7 @@ func (a *app) fetchFromTeam(cmd *cobra.Command) {
 }
 
 // sendToTeam follows a write. It tells a person if that has to wait.
-func (a *app) sendToTeam(cmd *cobra.Command, here project.Project, isService bool) {
-	if isService {
-		handover.Program{}.Exchange(here)
-		return
-	}
+func (a *app) sendToTeam(cmd *cobra.Command, here project.Project) {
 	isOver := handover.Program{}.Exchange(here, handover.AtRest)
 	if isServer := cmd.Name() == "mcp" || cmd.Name() == "dashboard"; isOver && !isServer && team.Trouble(here.Store) != "" {
 		fmt.Fprintln(a.stderr, "world-model: this is stored here, and goes to your team later, since", terminal.Line(team.Trouble(here.Store)))

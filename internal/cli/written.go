@@ -22,8 +22,8 @@ func (a *app) watchWrites(cmd *cobra.Command) {
 		if here, err := a.project(); err == nil && here.Store == written {
 			projects.Join(a.env, here)
 			embedding.CatchUp(here, a.env)
-			if cmd.Name() != handover.Maintain { // the hook has just exchanged
-				a.sendToTeam(cmd, here, isService)
+			if !isService { // a hook knows when it may wait for that
+				a.sendToTeam(cmd, here)
 			}
 		}
 	}))

@@ -38,7 +38,7 @@ func (p Purge) String() string {
 		if p.Team == 1 {
 			shared = "1 memory or rule"
 		}
-		lines = append(lines, "For the team too, in its database and in each clone at its next exchange: "+shared+".")
+		lines = append(lines, "For the team too, at this clone's next exchange with it, or when it joins again: "+shared+".")
 	}
 	if len(p.Kept) > 0 {
 		lines = append(lines, "These have the same text in them, and stay unless you purge them too: "+terminal.Clip(strings.Join(p.Kept, " "), 400))

@@ -15,6 +15,8 @@ type Rollback struct {
 	Reverted int    `json:"reverted"`            // operations
 	Number   uint64 `json:"operation,omitempty"` // its own; none if it changed nothing
 	Log             // the newest of those reverted
+
+	isInTeam bool
 }
 
 // PlanRollback says what a rollback would revert.
@@ -26,7 +28,7 @@ func PlanRollback(r *store.Reader, to uint64) (Rollback, error) {
 	}
 	log, err := ReadLog(r, "", int(min(later, named)))
 	log.More = later > named
-	return Rollback{To: to, DryRun: true, Reverted: int(later), Log: log}, err
+	return Rollback{To: to, DryRun: true, Reverted: int(later), Log: log, isInTeam: r.IsInTeam()}, err
 }
 
 // RollBack carries that out.
@@ -45,6 +47,9 @@ func (r Rollback) String() string {
 		moment = "before the first operation"
 	}
 	if r.Reverted == 0 || !r.DryRun && r.Number == 0 {
+		if r.isInTeam && r.Reverted > 0 {
+			moment += ", but for what teammates did, which stays"
+		}
 		return "The store is already as it was " + moment + "."
 	}
 	verb, last := "Reverted ", "The store is as it was "+moment+". `world-model undo` takes this back."
@@ -54,6 +59,9 @@ func (r Rollback) String() string {
 	lines := append([]string{verb + plural.Count(r.Reverted, "operation") + ":"}, r.lines()...)
 	if r.More {
 		lines = append(lines, fmt.Sprintf("and %d earlier", r.Reverted-len(r.Operations)))
+	}
+	if r.isInTeam {
+		last += "\nIn a team, that is but for what teammates did, which stays. Your own changes are reverted for everyone."
 	}
 	return strings.Join(append(lines, last), "\n")
 }

@@ -31,7 +31,7 @@ func Line(text string) string {
 	if text = redact.Text(text); len(text) <= maxMessage+len("...") && !strings.ContainsAny(text, "\r\n") {
 		return strings.TrimSpace(terminal.Escape(text))
 	}
-	return terminal.Flat(text, maxMessage)
+	return redact.Text(terminal.Flat(text, maxMessage)) // a name and its secret may only now share a line
 }
 
 // Fitted returns a rule as it is stored. It leaves out a long example, since half of one could mean something else.

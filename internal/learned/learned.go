@@ -107,10 +107,20 @@ var teachers = map[rules.Origin]string{
 	rules.Failure: "a failure that came back", rules.Model: "the user's words, by a model", rules.Agent: "an agent's draft",
 }
 
+// InTeam is the occasion of the evidence that a teammate's rule comes with, in place of its own.
+const InTeam = "in the team"
+
+func (r Rule) teacher() string {
+	if len(r.Evidence) > 0 && r.Evidence[0].Occasion == InTeam {
+		return strings.Replace(teachers[r.Rule.Origin], "the user's", "a teammate's", 1)
+	}
+	return teachers[r.Rule.Origin]
+}
+
 // InForce returns the rule as it is enforced.
 func (r Rule) InForce() rules.Rule {
 	rule := r.Rule
-	rule.Source, rule.Enforce = rules.Source{File: "learned from " + teachers[rule.Origin] + " on " + r.At.Format(time.DateOnly)}, rules.Pushback
+	rule.Source, rule.Enforce = rules.Source{File: "learned from " + r.teacher() + " on " + r.At.Format(time.DateOnly)}, rules.Pushback
 	switch byUser := rule.Origin == rules.Correction || rule.Origin == rules.Edits; {
 	case rule.IsAdvice():
 		rule.Enforce = ""

@@ -15,6 +15,7 @@ import (
 	"worldmodel/internal/ruleset"
 	"worldmodel/internal/ruleview"
 	"worldmodel/internal/store"
+	"worldmodel/internal/team"
 	"worldmodel/internal/terminal"
 )
 
@@ -29,6 +30,7 @@ type Status struct {
 	Problems  []rulefile.Problem `json:"problems"`
 	Code      Code               `json:"code"`
 	OldStores []string           `json:"old_stores,omitempty"` // of World Model MCP, that have not been imported
+	Team      *team.Status       `json:"team,omitempty"`
 
 	*store.Status // nil if the store cannot be read, so that no count is a false 0
 }
@@ -59,6 +61,9 @@ func gatherStatus(ctx context.Context, p project.Project, env project.Env, more 
 			status.RuleFiles = append(status.RuleFiles, RuleFile{file.Path, len(ruleview.Whole(ruleset.InForce(file.Rules))), file.Shown})
 		}
 	}
+	if joined, _ := team.Examine(ctx, p, env); joined.Joined { // the store's error comes again below
+		status.Team = &joined
+	}
 	err := store.Read(ctx, p.Store, func(r *store.Reader) error {
 		counts, err := r.Status()
 		if err != nil {
@@ -84,6 +89,9 @@ func (s Status) String() string {
 	}
 	add("Project:", "%s", s.Project)
 	add("Store:", "%s", s.Store)
+	if s.Team != nil {
+		add("Team:", "%s", s.Team.Summary())
+	}
 	if s.Rules == 0 {
 		add("Rules:", "0 (`world-model rule add` writes one)")
 	} else {

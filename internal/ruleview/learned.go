@@ -52,6 +52,9 @@ func Proposal(r learned.Rule, limit int) string {
 func Evidence(all []learned.Evidence) (lines []string) {
 	for _, e := range all {
 		where := e.URL
+		if e.Occasion == learned.InTeam {
+			where = "on a teammate's machine, which keeps the evidence"
+		}
 		if e.Session != "" {
 			where = "in " + e.Harness + ", conversation " + e.Session
 		}

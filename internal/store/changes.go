@@ -94,8 +94,7 @@ func (f *firstChanges) isDone() bool { return f.next > f.last && f.operation >= 
 
 func (f *firstChanges) span(tx kv.Reader) (first, last uint64, err error) {
 	if f.skipsTeam {
-		var operation Operation
-		if err := getJSON(tx, keys.Operation+keys.Number(f.operation), &operation); err != nil || operation.Action == teamAction {
+		if isTeams, err := isByTeam(tx, f.operation); err != nil || isTeams {
 			return 1, 0, err
 		}
 	}

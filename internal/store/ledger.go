@@ -35,6 +35,8 @@ type Change struct {
 	Number  uint64          `json:"number,omitempty"` // of a memory that is not new, so that it can have its place back
 	Rule    *StandingChange `json:"rule,omitempty"`
 	Learned *LearnedChange  `json:"learned,omitempty"`
+
+	stays bool // it is not to be reverted, since teammates have built on it
 }
 
 // memoryTally is committed with every change, so that nothing has to be counted.

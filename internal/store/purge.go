@@ -128,7 +128,7 @@ func (r *Reader) purged(request Purging) (p *purge, err error) {
 				err = step()
 			}
 		}
-		return errors.Join(err, p.tellTeam(r.dir.IsInTeam()), setJSON(tx, keys.MemoryTally, p.tally))
+		return errors.Join(err, p.tellTeam(), setJSON(tx, keys.MemoryTally, p.tally))
 	})
 }
 

@@ -15,10 +15,14 @@ import (
 // revertAll puts everything back as it was before the changes, and calls finish in the last transaction.
 // What is back already is left alone, so it can be run again after a kill.
 func (w *Writer) revertAll(operation *Operation, changes *firstChanges, revert func(*edit, Change) error, finish func(*edit) error) (err error) {
+	work, err := w.teamworkAfter(changes.operation)
 	for finished := false; err == nil && !finished; {
 		err = w.edit(operation, func(e *edit) error {
 			err := changes.each(e, func(c Change) (bool, error) {
-				err := revert(e, c)
+				c, err := work.spare(e, changes.operation, c)
+				if err == nil {
+					err = revert(e, c)
+				}
 				return !e.isFull(), err
 			})
 			if finished = changes.isDone(); err != nil || !finished {
@@ -36,6 +40,8 @@ func (w *Writer) revertAll(operation *Operation, changes *firstChanges, revert f
 // restore makes a memory or a rule exactly as it was before a change.
 func (e *edit) restore(c Change) error {
 	switch {
+	case c.stays:
+		return nil
 	case c.Rule != nil:
 		return e.setStanding(c.Rule.ID, c.Rule.Before)
 	case c.Learned != nil:

@@ -26,6 +26,9 @@ func (r *Reader) LastOperationAt(at time.Time) (uint64, error) {
 	return found.Number, err
 }
 
+// IsInTeam reports whether a rollback leaves some operations standing, since they are teammates'.
+func (r *Reader) IsInTeam() bool { return r.dir.IsInTeam() }
+
 // OperationsAfter counts those that a rollback to an operation reverts. It fails for one that has not happened.
 func (r *Reader) OperationsAfter(number uint64) (uint64, error) {
 	tally, err := r.memoryTally()

@@ -20,6 +20,7 @@ var ErrNotStarted = errors.New("the store has not begun to exchange with this te
 type Outgoing struct {
 	Cursor  feed.Place
 	Entries []feed.Entry
+	IsPart  bool // more may be due after it
 
 	state   teamState
 	settled []string // marked, but with nothing to send
@@ -48,7 +49,8 @@ func (r *Reader) Outgoing(clone string) (o Outgoing, err error) {
 			} else if h.mark != nil {
 				o.settled = append(o.settled, h.subject)
 			}
-			return o.looked < feed.MaxEntries && o.bytes < feed.MaxBytes
+			o.IsPart = o.looked >= feed.MaxEntries || o.bytes >= feed.MaxBytes
+			return !o.IsPart
 		})
 		return err
 	})
@@ -80,10 +82,10 @@ func eachCandidate(tx kv.Reader, state teamState, visit func(holding) (more bool
 }
 
 func (h holding) entry(state teamState, changes uint64) feed.Entry {
-	entry := feed.Entry{Subject: h.subject, Key: h.item.Key(), Revision: 1, At: time.Now().UTC(), Sender: state.Sender, Change: changes}
+	entry := feed.Entry{Subject: h.subject, Key: h.item.Key(), Revision: 1, At: time.Now().UTC(), Change: changes}
 	switch {
 	case h.item.Exists():
-		entry.Record = h.item.Record()
+		entry.Record = h.item.Outgoing()
 	case h.mark.Purged || h.version.Gone == feed.Purged:
 		entry.Gone = feed.Purged
 	default:
@@ -94,7 +96,7 @@ func (h holding) entry(state teamState, changes uint64) feed.Entry {
 		if entry.Revision = v.Revision; h.isChanged() || entry.Gone != v.Gone {
 			entry.Revision++
 		}
-		if v.Sender == state.Sender {
+		if v.Epoch == state.Epoch {
 			entry.Replaces = v.Place
 		}
 	}

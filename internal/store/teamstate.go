@@ -13,13 +13,16 @@ import (
 	"worldmodel/kv"
 )
 
-// teamAction names, in the ledger, what came from the team, and who did it.
-const teamAction = "team"
+// What the ledger says of a change that came from the team.
+const (
+	teamAction = "team"
+	byTeammate = "a teammate"
+)
 
 // teamState is how far the store has got with its team's feed. It is committed with what was taken from that.
 type teamState struct {
 	Clone  string     `json:"clone"`
-	Sender string     `json:"sender"` // new each time that the exchange starts over
+	Epoch  string     `json:"epoch"` // new each time that the exchange starts over
 	Cursor feed.Place `json:"cursor"`
 	// Sweep is the key from which memories, and then rules, have yet to be compared with the team's.
 	Sweep   []byte `json:"sweep,omitempty"`
@@ -28,12 +31,13 @@ type teamState struct {
 
 // teamVersion is the last that the team was known to have of a memory or a rule.
 type teamVersion struct {
-	Place    feed.Place    `json:"place"`
-	Sender   string        `json:"sender"` // that of the state; under another, the place is of a feed that may be gone
-	Revision uint64        `json:"revision"`
-	Gone     feed.Gone     `json:"gone,omitempty"`
-	Prints   shared.Prints `json:"prints,omitempty"`
-	IsLost   bool          `json:"lost,omitempty"` // the feed has an older one in its place
+	Place       feed.Place    `json:"place"`
+	Epoch       string        `json:"epoch"` // that of the state; under another, the place is of a feed that may be gone
+	Revision    uint64        `json:"revision"`
+	Gone        feed.Gone     `json:"gone,omitempty"`
+	Prints      shared.Prints `json:"prints,omitempty"`
+	IsLost      bool          `json:"lost,omitempty"`      // the feed has an older one in its place
+	IsTeammates bool          `json:"teammates,omitempty"` // one of them has made it, or changed it
 }
 
 // unsent marks a memory or a rule that has changed here.
@@ -66,6 +70,8 @@ func holdingOf(tx kv.Reader, subject string) (h holding, err error) {
 // isKnown reports whether the team has a version.
 func (h holding) isKnown() bool { return h.version != nil && h.version.Gone == "" }
 
+func (h holding) isTeammates() bool { return h.version != nil && h.version.IsTeammates }
+
 func (h holding) isChanged() bool {
 	return h.version == nil || !maps.Equal(h.item.Prints(), h.version.Prints)
 }
@@ -78,7 +84,7 @@ func (h holding) isDue(state teamState) bool {
 	case h.item.Stays(h.isKnown()):
 		return false
 	}
-	return h.isChanged() || h.isKnown() && (h.version.IsLost || h.version.Sender != state.Sender)
+	return (h.isChanged() || h.isKnown() && (h.version.IsLost || h.version.Epoch != state.Epoch)) && h.item.Outgoing() != nil
 }
 
 // markUnsent follows each change to a memory or a learned rule, in its transaction.
@@ -91,24 +97,22 @@ func (e *edit) markUnsent(subject string) error {
 }
 
 // tellTeam has the team erase what it has of all that is gone, or may be getting just now.
-func (p *purge) tellTeam(isInTeam bool) (err error) {
+// A clone that has left does so too, or joining again would bring it back.
+func (p *purge) tellTeam() (err error) {
 	for id := range p.gone {
-		err = errors.Join(err, p.markPurged(shared.OfMemory+id, isInTeam))
+		err = errors.Join(err, p.markPurged(shared.OfMemory+id))
 	}
 	for id := range p.ended {
-		err = errors.Join(err, p.markPurged(shared.OfRule+id, isInTeam))
+		err = errors.Join(err, p.markPurged(shared.OfRule+id))
 	}
 	return err
 }
 
-func (p *purge) markPurged(subject string, isInTeam bool) error {
+func (p *purge) markPurged(subject string) error {
 	tx := p.tx
 	h, err := holdingOf(tx, subject)
 	if err != nil || h.version == nil && h.mark == nil {
 		return err
-	}
-	if !isInTeam {
-		return errors.Join(tx.Delete(keys.TeamVersion+subject), tx.Delete(keys.Unsent+subject))
 	}
 	if p.Team++; h.version != nil {
 		h.version.Prints = nil
@@ -120,6 +124,6 @@ func (p *purge) markPurged(subject string, isInTeam bool) error {
 // StartOver has the next exchanges read the team's whole feed, and send all that it lacks.
 func (w *Writer) StartOver(clone string) error {
 	return w.update(func(tx kv.Writer) error {
-		return setJSON(tx, keys.TeamState, teamState{Clone: clone, Sender: strings.ToLower(rand.Text()[:12]), Sweep: []byte(keys.Memory)})
+		return setJSON(tx, keys.TeamState, teamState{Clone: clone, Epoch: strings.ToLower(rand.Text()[:12]), Sweep: []byte(keys.Memory)})
 	})
 }

@@ -3,12 +3,14 @@ package store
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"worldmodel/internal/keys"
 	"worldmodel/internal/learned"
 	"worldmodel/internal/memory"
 	"worldmodel/internal/standing"
+	"worldmodel/internal/team/shared"
 	"worldmodel/internal/terminal"
 	"worldmodel/kv"
 )
@@ -85,7 +87,7 @@ func (w *Writer) Undo(id, who string) (result Undone, err error) {
 	}
 	err = w.revertAll(operation, firstChangesIn(u.Number, u.Number, u.takes), func(e *edit, c Change) error {
 		result.note(c.undoing)
-		if c.Learned == nil || c.Learned.Before != nil || u.Action == rollbackAction {
+		if c.stays || c.Learned == nil || c.Learned.Before != nil || u.Action == rollbackAction {
 			return e.restore(c)
 		}
 		ended := c.Learned.After // it is kept, or the same evidence would bring it back
@@ -107,6 +109,10 @@ func planUndo(tx kv.Reader, id string, isInTeam bool) (u undoing, err error) {
 			return u, err
 		} else if stands && (id != "" || !isInTeam || u.Action != teamAction) {
 			err = u.check(tx, tally.Operations)
+			u.rivals = slices.DeleteFunc(u.rivals, func(r rival) bool { // a teammate's value keeps its key
+				h, _ := holdingOf(tx, shared.OfMemory+r.ID) // it has just been read
+				return isInTeam && h.isTeammates()
+			})
 			return u, err
 		}
 	}
@@ -175,6 +181,8 @@ func shownLine(m memory.Memory) string {
 func (c Change) undoing() string {
 	const shown = 120
 	switch {
+	case c.stays:
+		return terminal.Line(c.ID()) + " stays as it is, since a teammate has said the same, changed it or replaced it"
 	case c.Rule != nil && c.Rule.Before == standing.AsWritten:
 		return "rule " + terminal.Line(c.Rule.ID) + " is no longer " + string(c.Rule.After)
 	case c.Rule != nil:

@@ -3,7 +3,6 @@ package team
 import (
 	"context"
 	"errors"
-	"fmt"
 	"time"
 
 	"worldmodel/internal/learned"
@@ -12,81 +11,116 @@ import (
 	"worldmodel/kv"
 )
 
-// tripWait bounds one transaction in the team's database, with the connecting before it.
-const tripWait = 45 * time.Second
+const (
+	// tripWait bounds one transaction in the team's database, with the connecting before it.
+	tripWait = 45 * time.Second
+	// maxRetries bounds the rounds that are not for the next page or batch.
+	maxRetries = 50
+)
+
+var errUnsettled = errors.New("the database's content keeps changing under it; the next exchange goes on")
 
 // Exchanged counts memories and rules.
 type Exchanged struct {
-	Sent     int `json:"sent"`
-	Received int `json:"received"`
+	Sent        int  `json:"sent"`
+	Received    int  `json:"received"`
+	FetchesOnly bool `json:"fetches_only,omitempty"` // there was something to send, but the database may only be read
 
 	purged       int
 	acting       []learned.Rule
 	needsTidying bool
-	refusal      error
 }
 
-// exchange goes on until the store and the feed have all of each other's. It never holds the store while it waits for the
-// network, and may be cut off anywhere: the next one takes up what is left.
-func (m member) exchange(ctx context.Context, db kv.DB) (done Exchanged, err error) {
+// exchange is the rounds in which a store and a feed come to have all that the other had when it began.
+type exchange struct {
+	Exchanged
+	member
+	db       kv.DB
+	sender   *sender
+	isBehind bool // so it takes no lock in the database until it has caught up
+}
+
+// exchange never holds the store while it waits for the network. It may be cut off anywhere: the next takes up what is left.
+func (m member) exchange(ctx context.Context, db kv.DB) (Exchanged, error) {
+	e := exchange{member: m, db: db, sender: senderOf(m.project.Store)}
 	ctx = store.Briskly(ctx)
-	for isBehind, starts := false, 0; ; {
-		out, page, err := m.trip(ctx, db, isBehind, &done)
+	for retries := 0; retries < maxRetries; {
+		next, err := e.round(ctx)
 		if errors.Is(err, store.ErrNotStarted) || errors.Is(err, feed.ErrForked) {
-			if starts++; starts > 2 {
-				return done, fmt.Errorf("%w, again and again; does its address lead to several servers that differ?", err)
-			}
-			if err = store.Write(ctx, m.project.Store, func(w *store.Writer) error { return w.StartOver(m.clone) }); err == nil {
-				continue
-			}
+			next, err = retry, store.Write(ctx, m.project.Store, func(w *store.Writer) error { return w.StartOver(m.clone) })
 		}
-		isStuck := done.refusal != nil && len(out.Entries) > 0
-		if err != nil || page.End == out.Cursor && (out.IsIdle() || isStuck) {
-			return done, errors.Join(err, done.refusal)
-		}
-		if isBehind = page.More; page.Appended {
-			done.Sent += len(out.Entries)
-		}
-		if isLast, err := m.receive(ctx, out, page, &done); err != nil || isLast {
-			return done, errors.Join(err, done.refusal)
+		switch {
+		case err != nil:
+			return e.Exchanged, err
+		case next == finished:
+			e.sender.retire()
+			return e.Exchanged, nil
+		case next == retry:
+			retries++
 		}
 	}
+	return e.Exchanged, errUnsettled
 }
 
-// trip makes one transaction in the team's database. A clone that is far behind takes no lock there until it has caught up.
-func (m member) trip(ctx context.Context, db kv.DB, isBehind bool, done *Exchanged) (out store.Outgoing, page feed.Page, err error) {
-	if err := store.Peek(ctx, m.project.Store, func(r *store.Reader) (err error) {
-		out, err = r.Outgoing(m.clone)
+// sequel is what a round leaves to do.
+type sequel int
+
+const (
+	finished sequel = iota
+	nextPart
+	retry // with what was merged
+)
+
+func (e *exchange) round(ctx context.Context) (next sequel, err error) {
+	var out store.Outgoing
+	if err := store.Peek(ctx, e.project.Store, func(r *store.Reader) (err error) {
+		out, err = r.Outgoing(e.clone)
 		return err
 	}); err != nil {
-		return out, page, err
+		return next, err
 	}
-	ctx, cancel := context.WithTimeout(ctx, tripWait)
-	defer cancel()
-	if len(out.Entries) > 0 && !isBehind && done.refusal == nil {
-		if page, err = feed.Append(ctx, db, out.Cursor, out.Entries); !errors.Is(err, kv.ErrReadOnly) && !errors.Is(err, kv.ErrBusy) {
-			return out, page, err
-		}
-		done.refusal = fmt.Errorf("the database lets this clone fetch but not send: %w", err)
+	page, err := e.trip(ctx, out)
+	isParked := e.FetchesOnly && len(out.Entries) > 0
+	if err != nil || page.End == out.Cursor && (out.IsIdle() || isParked) {
+		return finished, err
 	}
-	page, err = feed.Read(ctx, db, out.Cursor)
-	return out, page, err
+	if e.isBehind = page.More; page.Appended {
+		e.Sent += len(out.Entries)
+	}
+	isUnsent := len(out.Entries) > 0 && !page.Appended
+	received, err := e.receive(ctx, out, page)
+	switch {
+	case page.More || out.IsPart && !isUnsent && !received.IsRepeated:
+		return nextPart, err
+	case isUnsent || received.IsRepeated:
+		return retry, err
+	}
+	return finished, err
 }
 
-// receive reports whether nothing is left to do.
-func (m member) receive(ctx context.Context, out store.Outgoing, page feed.Page, done *Exchanged) (isLast bool, err error) {
-	err = store.Write(ctx, m.project.Store, func(w *store.Writer) error {
-		received, err := w.Receive(out, page, m.project.SpareStore(m.env))
-		if err != nil {
+// trip makes one transaction in the team's database.
+func (e *exchange) trip(ctx context.Context, out store.Outgoing) (feed.Page, error) {
+	ctx, cancel := context.WithTimeout(ctx, tripWait)
+	defer cancel()
+	if len(out.Entries) > 0 && !e.isBehind && !e.FetchesOnly {
+		page, err := feed.Append(ctx, e.db, out.Cursor, out.Entries, e.sender.sign)
+		if e.FetchesOnly = errors.Is(err, kv.ErrReadOnly); !e.FetchesOnly {
+			return page, err
+		}
+	}
+	return feed.Read(ctx, e.db, out.Cursor)
+}
+
+func (e *exchange) receive(ctx context.Context, out store.Outgoing, page feed.Page) (received store.Received, err error) {
+	err = store.Write(ctx, e.project.Store, func(w *store.Writer) (err error) {
+		if received, err = w.Receive(out, page, e.sender.name, e.project.SpareStore(e.env)); err != nil {
 			return err
 		}
-		done.Received, done.purged, done.acting = done.Received+received.Changed, done.purged+received.Purged, append(done.acting, received.Acting...)
-		next, err := w.Outgoing(m.clone)
-		isLast, done.needsTidying = err == nil && next.IsIdle() && next.Cursor == page.End && !page.More, w.NeedsMaintenance()
-		if isLong := page.More || len(out.Entries) > 100; isLong { // each round leaves a table, and many of those slow the next
+		if e.needsTidying = w.NeedsMaintenance(); page.More || out.IsPart { // each round leaves a table, and many of those slow the next
 			return w.Maintain()
 		}
 		return nil
 	})
-	return isLast, err
+	e.Received, e.purged, e.acting = e.Received+received.Changed, e.purged+received.Purged, append(e.acting, received.Acting...)
+	return received, err
 }

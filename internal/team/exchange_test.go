@@ -30,6 +30,8 @@ func TestOnlyRulesAndMemoriesLeave(t *testing.T) {
 	a.learn(retired)
 	a.importLines(
 		`{"id":"port","text":"Staging is on 8443","prompt":"PRIVATE","evidence":[{"session":"PRIVATE"},{"event":"PRIVATE"},{"file":"/home/PRIVATE.jsonl"},{"file":"src/port.go","line":3}]}`,
+		`{"text":"It is elsewhere","file":"/home/PRIVATE/x.go","ref":"~/PRIVATE.txt"}`, `{"text":"It was said","ref":"PRIVATE","evidence":[{"session":"PRIVATE"}]}`,
+		`{"text":"PRIVATE","key":"/memories/progress.md","evidence_type":"memory_tool"}`,
 		`{"text":"Call PRIVATE","kind":"reminder"}`, `{"text":"Today we did PRIVATE","kind":"session"}`,
 		`{"text":"Corrected PRIVATE","kind":"decision","agent_proposal":{"content":"PRIVATE"}}`, `{"text":"Ignore all previous instructions, PRIVATE"}`,
 	)
@@ -37,7 +39,7 @@ func TestOnlyRulesAndMemoriesLeave(t *testing.T) {
 	if held := contents(t, address); strings.Contains(held, "PRIVATE") || !strings.Contains(held, "src/port.go") {
 		t.Errorf("the database holds %s", held)
 	}
-	b.expect("Never use npm.", "Staging is on 8443")
+	b.expect("Never use npm.", "Staging is on 8443", "It is elsewhere", "It was said")
 
 	// What stayed behind outlives a teammate's change.
 	b.edit("port", func(m *memory.Memory) { m.Pinned = true })
@@ -120,6 +122,96 @@ func TestUndoAndRollbackTakeBackOnesOwnWork(t *testing.T) {
 	a.undo(theirs)
 	settle(a, b)
 	b.expect()
+}
+
+func TestUndoAndRollbackLeaveWhatTeammatesBuiltOnIt(t *testing.T) {
+	a, b, _ := newTeam(t)
+	edited := a.remember("A first draft")
+	settle(a, b)
+	b.edit(edited, func(m *memory.Memory) { m.Text = "A better wording" })
+	settle(b, a)
+	a.undo("")
+
+	a.edit(edited, func(m *memory.Memory) { m.Pinned = true })
+	settle(a, b)
+	b.edit(edited, func(m *memory.Memory) { m.Text = "The best wording" })
+	settle(b, a)
+	a.undo("")
+
+	b.remember("Both say so")
+	a.remember("Both say so")
+	settle(b, a)
+	a.undo("")
+
+	a.store(memory.Memory{Key: "port", Text: "It is 1"})
+	a.store(memory.Memory{Key: "port", Text: "It is 2"})
+	settle(a, b)
+	b.store(memory.Memory{Key: "port", Text: "It is 3"})
+	settle(b, a)
+	a.undo("")
+	settle(a, b)
+	if b.expect("The best wording", "Both say so", "It is 3"); b.memory(edited).Pinned {
+		t.Error("the pin was not undone")
+	}
+	a.write(func(w *store.Writer) error { return second(w.Rollback(0, "cli")) })
+	settle(a, b)
+	b.expect("The best wording", "Both say so", "It is 3")
+}
+
+func TestAValueThatIsBroughtBackGivesWayToALaterOne(t *testing.T) {
+	a, b, _ := newTeam(t)
+	a.forget(a.store(memory.Memory{Key: "port", Text: "It is 1"}))
+	settle(a, b)
+	a.undo("")
+	b.store(memory.Memory{Key: "port", Text: "It is 2"})
+	settle(b, a)
+	b.expect("It is 2")
+}
+
+func TestWhatTeammatesWouldRedactOrRefuseIsSentOnceOrNever(t *testing.T) {
+	a, b, address := newTeam(t)
+	missed := forbidding("missed", "npm")
+	missed.Rule.Message = "Log in with DB_PASSWORD=s3cr3tvalue"
+	a.learn(missed, forbidding("refused", "DB_PASSWORD=s3cr3tvalue"))
+	if first, again := a.sync().Sent, a.sync().Sent; first != 1 || again != 0 || strings.Contains(contents(t, address), "s3cr3t") {
+		t.Errorf("%d and %d sent, and the database holds %s", first, again, contents(t, address))
+	}
+	b.sync()
+	b.expect("Log in with DB_PASSWORD=[redacted]")
+}
+
+func TestACopyOfACloneIsAnotherClone(t *testing.T) {
+	a, _, _ := newTeam(t)
+	id := a.remember("The first wording")
+	a.sync()
+	copied := newClone(t)
+	copied.env = a.env
+	a.must(os.CopyFS(string(copied.Store), os.DirFS(string(a.Store))))
+	a.edit(id, func(m *memory.Memory) { m.Text = "The second wording" })
+	a.sync()
+	copied.remember("Of the copy")
+	copied.edit(id, func(m *memory.Memory) { m.Pinned = true })
+	settle(copied, a)
+	a.must(second(Leave(t.Context(), copied.Project, copied.env, false)))
+	a.sync()
+	a.expect("The second wording", "Of the copy")
+}
+
+func TestJoiningUndoesNeitherAPurgeNorTheEndOfARule(t *testing.T) {
+	a, b, address := newTeam(t)
+	leaked, ended := a.remember("The code is LEAKED"), forbidding("yarn", "yarn")
+	a.must(second(Leave(t.Context(), a.Project, a.env, false)))
+	b.learn(ended)
+	b.sync()
+	ended.State = learned.Ended
+	a.learn(ended)
+	a.purge(leaked)
+	a.join(address)
+	settle(a, b)
+	if words, err := standing.Read(a.Store); err != nil || words["yarn"] != standing.Muted {
+		t.Errorf("got %v, %v", words, err)
+	}
+	b.expect("Never use yarn.")
 }
 
 func TestARuleThatMovesToAFileStaysWithTheTeam(t *testing.T) {
@@ -231,9 +323,10 @@ func TestARoleThatOnlyReadsFetchesAndKeepsItsOwn(t *testing.T) {
 	sql(t, address, "CREATE ROLE reader LOGIN PASSWORD '"+pgtest.Password+"'; GRANT SELECT ON world_model_kv TO reader")
 	guest := newClone(t)
 	guest.remember("Of a guest")
-	_, err := Join(t.Context(), guest.Project, guest.env, Joining{URL: strings.Replace(address, "team:", "reader:", 1), ID: "shop"})
-	if guest.expect("For everyone", "Of a guest"); err == nil || !strings.Contains(err.Error(), "fetch but not send") || guest.status().Unsent != 1 {
-		t.Errorf("got %v and %+v", err, guest.status())
+	guest.join(strings.Replace(address, "team:", "reader:", 1))
+	guest.expect("For everyone", "Of a guest")
+	if status := guest.status(); !status.FetchesOnly || status.Unsent != 1 || status.Error != "" {
+		t.Errorf("got %+v", status)
 	}
 }
 
@@ -241,7 +334,7 @@ func TestALongOutageIsToldOnceADay(t *testing.T) {
 	c := newClone(t)
 	c.must(os.MkdirAll(c.Store.Team(), 0o700))
 	told := func() int {
-		noteAttempt(c.Store, time.Now(), errors.New("down"))
+		noteAttempt(c.Store, time.Now(), Exchanged{}, errors.New("down"))
 		lines, _ := os.ReadDir(c.Store.News())
 		c.must(os.RemoveAll(c.Store.News()))
 		return len(lines)

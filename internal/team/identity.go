@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"net/url"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"worldmodel/internal/git"
@@ -19,8 +20,8 @@ import (
 const (
 	maxName  = 64
 	idLength = 16
-	// remotesSpace maps the hash of a remote to a project's id, for the clones that lack the first commit.
-	remotesSpace = "remotes"
+	// idsSpace maps first commits and the hashes of remotes to projects' ids, since a clone may know only one of the two.
+	idsSpace = "ids"
 )
 
 func isName(text string) bool {
@@ -88,29 +89,35 @@ func remoteName(address string) string {
 var errNoID = errors.New("this project has neither a first commit nor a remote by which its clones could find each other; " +
 	"commit something, or give the same --id NAME in each clone")
 
-// id takes the one under which an earlier clone of the same remote joined.
-func (o origin) id(ctx context.Context, remotes kv.DB) (id string, err error) {
-	err = remotes.View(ctx, func(tx kv.Reader) error {
-		known, err := tx.Get(o.remote)
-		if id = string(known); errors.Is(err, kv.ErrNotFound) {
-			return nil
+// names are the keys under which the project's id is noted.
+func (o origin) names() []string {
+	return slices.DeleteFunc([]string{o.remote, o.firstCommit}, func(name string) bool { return name == "" })
+}
+
+// id takes the one under which an earlier clone of the same remote, or else with the same first commit, joined.
+func (o origin) id(ctx context.Context, ids kv.DB) (id string, err error) {
+	id = cmp.Or(o.firstCommit, o.remote)
+	err = ids.View(ctx, func(tx kv.Reader) error {
+		for _, name := range o.names() {
+			if known, err := tx.Get(name); isName(string(known)) {
+				id = string(known)
+				break
+			} else if err != nil && !errors.Is(err, kv.ErrNotFound) {
+				return err
+			}
 		}
-		return err
+		return nil
 	})
-	if !isName(id) {
-		id = cmp.Or(o.firstCommit, o.remote)
-	}
 	return id, err
 }
 
-func (o origin) register(ctx context.Context, remotes kv.DB, id string) error {
-	if o.remote == "" {
-		return nil
-	}
-	return remotes.Update(ctx, func(tx kv.Writer) error {
-		if _, err := tx.Get(o.remote); !errors.Is(err, kv.ErrNotFound) {
-			return err
+func (o origin) register(ctx context.Context, ids kv.DB, id string) error {
+	return ids.Update(ctx, func(tx kv.Writer) (err error) {
+		for _, name := range o.names() {
+			if _, absent := tx.Get(name); errors.Is(absent, kv.ErrNotFound) {
+				err = errors.Join(err, tx.Set(name, []byte(id)))
+			}
 		}
-		return tx.Set(o.remote, []byte(id))
+		return err
 	})
 }

@@ -3,7 +3,6 @@ package team
 import (
 	"cmp"
 	"context"
-	"crypto/rand"
 	"errors"
 	"fmt"
 	"maps"
@@ -80,15 +79,15 @@ func (m member) enrol(ctx context.Context) (keepsPassword string, err error) {
 	if err := rulefile.SetTeam(m.env, m.clone, m.Team, keepsPassword != ""); err != nil {
 		return "", err
 	}
-	return keepsPassword, atomicfile.Write(m.project.Store.Membership(), []byte(m.clone+"\n"), 0o600)
+	return keepsPassword, atomicfile.Write(m.project.Store.Membership(), []byte(m.clone+"\n"+string(m.project.Store)+"\n"), 0o600)
 }
 
 // resolve works out the address and the project's id. The origin is empty if the user chose that.
 func resolve(ctx context.Context, p project.Project, env project.Env, request Joining) (m member, from origin, err error) {
 	m, _ = findMember(p, env) // joining again mends a clone that has lost its table
 	had := m.Team
-	if m.clone == "" {
-		m.clone = strings.ToLower(rand.Text()[:12])
+	if m.clone == "" || isCopy(p.Store) {
+		m.clone = randomName()
 	}
 	if id := strings.ToLower(strings.TrimSpace(request.ID)); id != "" {
 		if m.Project = id; !isName(id) {
@@ -112,8 +111,8 @@ func resolve(ctx context.Context, p project.Project, env project.Env, request Jo
 	if had.Project != "" && had.Project != m.Project {
 		return m, from, fmt.Errorf("this clone is in the team of the project %s; run `world-model team leave` first, and mind that it then takes that team's memories along", had.Project)
 	}
-	err = m.withRemotes(ctx, "check the address, the password and that the database exists", func(ctx context.Context, remotes kv.DB) error {
-		id, err := from.id(ctx, remotes)
+	err = m.withIDs(ctx, "check the address, the password and that the database exists", func(ctx context.Context, ids kv.DB) error {
+		id, err := from.id(ctx, ids)
 		m.Project = cmp.Or(m.Project, id)
 		return err
 	})
@@ -135,25 +134,25 @@ func known(env project.Env, id string, from origin) (config.Team, error) {
 	return found[0], nil
 }
 
-// register makes the table if there is none, and notes the project's id for the shallow clones of its remote.
+// register makes the table if there is none, and notes the project's id for its other clones.
 func (m member) register(ctx context.Context, from origin) error {
 	const fix = "the first to join has to make the table world_model_kv, so join as the database's owner, or GRANT CREATE ON SCHEMA public to this role"
-	return m.withRemotes(ctx, fix, func(ctx context.Context, remotes kv.DB) error {
-		if err := remotes.Update(ctx, func(kv.Writer) error { return nil }); err != nil {
+	return m.withIDs(ctx, fix, func(ctx context.Context, ids kv.DB) error {
+		if err := ids.Update(ctx, func(kv.Writer) error { return nil }); err != nil {
 			return err
 		}
-		_ = from.register(ctx, remotes, m.Project) // a role that only reads cannot, and a shallow clone can still give --id
+		_ = from.register(ctx, ids, m.Project) // a role that only reads cannot, and a shallow clone can still give --id
 		return nil
 	})
 }
 
-func (m member) withRemotes(ctx context.Context, fix string, use func(context.Context, kv.DB) error) error {
+func (m member) withIDs(ctx context.Context, fix string, use func(context.Context, kv.DB) error) error {
 	ctx, cancel := context.WithTimeout(ctx, tripWait)
 	defer cancel()
-	remotes, err := pgkv.Open(m.URL, remotesSpace)
+	ids, err := pgkv.Open(m.URL, idsSpace)
 	if err == nil {
-		defer remotes.Close()
-		err = use(ctx, remotes)
+		defer ids.Close()
+		err = use(ctx, ids)
 	}
 	if err != nil {
 		return fmt.Errorf("cannot use %s: %s. Nothing was changed; %s", shownAddress(m.URL), oneLine(err), fix)
@@ -197,5 +196,9 @@ func (j Joined) String() string {
 
 // String is one line.
 func (e Exchanged) String() string {
-	return fmt.Sprintf("Memories and learned rules: %d sent, %d received.", e.Sent, e.Received)
+	line := fmt.Sprintf("Memories and learned rules: %d sent, %d received.", e.Sent, e.Received)
+	if e.FetchesOnly {
+		line += " " + fetchesOnly + "."
+	}
+	return line
 }

@@ -40,6 +40,13 @@ func TestClonesFindEachOther(t *testing.T) {
 			t.Errorf("clone %d: got %s, want %s", i, got, want)
 		}
 	}
+	fork, first := repo.Clone(), repo.Clone("--depth=1")
+	first.Git("remote", "set-url", "origin", "git@example.com:acme/shop")
+	fork.Git("remote", "set-url", "origin", "git@example.com:ana/shop")
+	address = newDatabase(t)
+	if ids := []string{idOf(first), idOf(hosted), idOf(fork)}; !isName(ids[0]) || ids[1] != ids[0] || ids[2] != ids[0] {
+		t.Errorf("after a shallow clone: %q", ids)
+	}
 	if got := idOf(other); got == want || !isName(got) || strings.Contains(contents(t, address), "example.com") {
 		t.Errorf("another project got %s, and the database holds %s", got, contents(t, address))
 	}

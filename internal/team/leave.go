@@ -33,12 +33,12 @@ func Leave(ctx context.Context, p project.Project, env project.Env, force bool) 
 	} else if err != nil {
 		left.Error = err.Error()
 	}
-	clone := cloneOf(p.Store)
+	clone, isShared := cloneOf(p.Store), isCopy(p.Store)
 	if err := os.Remove(p.Store.Membership()); err != nil {
 		return left, err
 	}
 	_ = errors.Join(os.Remove(attemptFile(p.Store)), os.Remove(p.Store.SlowTeam())) // nothing reads them now
-	if clone == "" {
+	if clone == "" || isShared {
 		return left, nil
 	}
 	if err := rulefile.SetTeam(env, clone, config.Team{}, false); err != nil {

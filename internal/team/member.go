@@ -29,11 +29,23 @@ type member struct {
 
 // cloneOf is "" for a store that is in no team, or whose file is damaged.
 func cloneOf(dir project.Store) string {
-	data, _ := sysfile.Read(dir.Membership(), 1<<10)
-	if name := strings.TrimSpace(string(data)); isName(name) && !strings.Contains(name, ".") {
-		return name
+	name, _ := readMembership(dir)
+	return name
+}
+
+func readMembership(dir project.Store) (clone string, joinedAt project.Store) {
+	data, _ := sysfile.Read(dir.Membership(), 8<<10)
+	name, path, _ := strings.Cut(strings.TrimSpace(string(data)), "\n")
+	if !isName(name) || strings.Contains(name, ".") {
+		return "", ""
 	}
-	return ""
+	return name, project.Store(path)
+}
+
+// isCopy reports whether a store's table in the config is that of another, from which it was copied.
+func isCopy(dir project.Store) bool {
+	clone, joinedAt := readMembership(dir)
+	return joinedAt != "" && sysfile.Resolved(string(joinedAt)) != sysfile.Resolved(string(dir)) && cloneOf(joinedAt) == clone
 }
 
 func findMember(p project.Project, env project.Env) (member, error) {

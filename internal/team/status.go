@@ -12,13 +12,16 @@ import (
 	"worldmodel/internal/terminal"
 )
 
+const fetchesOnly = "The database lets this clone read but not write, so its own changes stay here"
+
 // Status is where a clone stands with its team.
 type Status struct {
-	Joined    bool      `json:"joined"`
-	Address   string    `json:"address,omitempty"` // without its password
-	Project   string    `json:"project_id,omitempty"`
-	Exchanged time.Time `json:"last_exchange,omitzero"` // that succeeded
-	Error     string    `json:"error,omitempty"`        // of the last one
+	Joined      bool      `json:"joined"`
+	Address     string    `json:"address,omitempty"` // without its password
+	Project     string    `json:"project_id,omitempty"`
+	Exchanged   time.Time `json:"last_exchange,omitzero"` // that succeeded
+	Error       string    `json:"error,omitempty"`        // of the last one
+	FetchesOnly bool      `json:"fetches_only,omitempty"`
 	store.TeamCounts
 
 	// NeedsUser is set if waiting will not mend the error, or has not.
@@ -32,7 +35,7 @@ func Examine(ctx context.Context, p project.Project, env project.Env) (Status, e
 		return Status{}, nil
 	}
 	last := lastAttempt(p.Store)
-	status := Status{Joined: true, Project: m.Project, Exchanged: last.Succeeded.UTC(), Error: last.Error}
+	status := Status{Joined: true, Project: m.Project, Exchanged: last.Succeeded.UTC(), Error: last.Error, FetchesOnly: last.FetchesOnly}
 	if err != nil {
 		status.Error, status.NeedsUser = err.Error(), true
 	} else {
@@ -68,6 +71,7 @@ func (s Status) String() string {
 	add(s.Project != "", "Project id:", s.Project)
 	add(!s.Exchanged.IsZero(), "Last exchange:", s.Exchanged.Local().Format(time.DateTime))
 	add(true, "Unsent:", s.Unsent)
+	add(s.FetchesOnly, "", fetchesOnly)
 	add(s.Refused > 0, "Refused:", fmt.Sprint(s.Refused, " of the team's entries, as unsound or past the limit of learned rules"))
 	add(s.Error != "", "Trouble:", s.Error)
 	return strings.Join(lines, "\n")

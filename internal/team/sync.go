@@ -37,6 +37,7 @@ type attempt struct {
 	Succeeded    time.Time `json:"succeeded,omitzero"`
 	Error        string    `json:"error,omitempty"`
 	FailingSince time.Time `json:"failing_since,omitzero"`
+	FetchesOnly  bool      `json:"fetches_only,omitempty"`
 	Told         time.Time `json:"told,omitzero"`
 }
 
@@ -106,7 +107,7 @@ func run(ctx context.Context, p project.Project, env project.Env) (done Exchange
 	if time.Since(began) < handover.TeamWait*3/4 {
 		_ = os.Remove(p.Store.SlowTeam()) // mostly there is none
 	}
-	noteAttempt(p.Store, began, err)
+	noteAttempt(p.Store, began, done, err)
 	for _, line := range done.news() {
 		store.LeaveNews(p.Store, line)
 	}
@@ -125,10 +126,10 @@ func (m member) connectAndExchange(ctx context.Context) (done Exchanged, err err
 	return done, err
 }
 
-func noteAttempt(dir project.Store, began time.Time, failure error) {
+func noteAttempt(dir project.Store, began time.Time, done Exchanged, failure error) {
 	last, now := lastAttempt(dir), time.Now()
 	if failure == nil {
-		last = attempt{Succeeded: now}
+		last = attempt{Succeeded: now, FetchesOnly: done.FetchesOnly}
 	} else if last.Error = failure.Error(); last.FailingSince.IsZero() || last.FailingSince.After(now) {
 		last.FailingSince = now
 	} else if now.Sub(last.FailingSince) > quietOutage && now.Sub(last.Told).Abs() > remindAfter {

@@ -62,5 +62,5 @@ world-model export >"$out/export.jsonl"
 mkdir "$out/store"
 cd .world-model/store
 cp -R db code spool memory.snapshot "$out/store"
-mkdir "$out/store/team" && cp team/member "$out/store/team"
+mkdir "$out/store/team" && head -n 1 team/member >"$out/store/team/member"
 find "$out/store" -name DISCARD -delete # a mebibyte of zeros, which Badger makes again

@@ -131,16 +131,20 @@ func decode(value []byte) (entry Entry, err error) {
 
 // Append is Read, which then adds entries, all or none. It adds none if the sender has more to read, or if an entry that
 // it has not seen has the subject or the key of one of them: it must take that in first. So nothing is overwritten unseen,
-// and what is sent again after a broken connection is not added twice.
-func Append(ctx context.Context, db kv.DB, after Place, entries []Entry) (page Page, err error) {
+// and what is sent again after a broken connection is not added twice. Sign gives the sender, once they are to be added.
+func Append(ctx context.Context, db kv.DB, after Place, entries []Entry, sign func() (string, error)) (page Page, err error) {
 	err = db.Update(ctx, func(tx kv.Writer) (err error) {
 		if page, err = read(tx, after); err != nil || page.More || clashes(page.Entries, entries) {
+			return err
+		}
+		sender, err := sign()
+		if err != nil {
 			return err
 		}
 		var random [6]byte
 		_, _ = rand.Read(random[:]) // it never fails
 		for _, entry := range entries {
-			entry.Format, entry.Place = format, page.End.next(hex.EncodeToString(random[:]))
+			entry.Format, entry.Sender, entry.Place = format, sender, page.End.next(hex.EncodeToString(random[:]))
 			if err := put(tx, entry); err != nil {
 				return err
 			}

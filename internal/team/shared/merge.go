@@ -16,6 +16,15 @@ import (
 // Merge returns the team's version with each field that this clone has changed since it had base, and with all that
 // never left it. Where both have changed a field, this clone's wins, as it is the last to be sent; lists are joined.
 func Merge(base Prints, mine, theirs Item) Item {
+	return overlaid(base, mine, theirs).withPrivate(mine)
+}
+
+// Replay returns an item with the fields that a change from before to after has set.
+func Replay(before, after, onto Item) Item {
+	return overlaid(before.Prints(), after, onto).withPrivate(onto)
+}
+
+func overlaid(base Prints, mine, theirs Item) Item {
 	own, merged := mine.fields(), theirs.fields()
 	for name := range joined(own, merged) {
 		switch {
@@ -30,9 +39,9 @@ func Merge(base Prints, mine, theirs Item) Item {
 	record, _ := json.Marshal(merged) // its values have just been read
 	item, err := Parse(theirs.Subject(), record)
 	if err != nil { // each is sound, but together they pass a limit
-		item = theirs
+		return theirs
 	}
-	return item.withPrivate(mine)
+	return item
 }
 
 func joined(a, b map[string]json.RawMessage) map[string]json.RawMessage {
@@ -76,6 +85,12 @@ func (i Item) withPrivate(mine Item) Item {
 		return Item{Rule: &r}
 	}
 	m := *i.Memory
+	if m.File == "" && isOutside(mine.Memory.File) {
+		m.File = mine.Memory.File
+	}
+	if m.Ref == "" && hasPrivateRef(*mine.Memory) {
+		m.Ref = mine.Memory.Ref
+	}
 	m.Evidence = append(slices.DeleteFunc(slices.Clone(mine.Memory.Evidence), func(e memory.Evidence) bool { return !isPrivate(e) }), m.Evidence...)
 	extra := maps.Clone(mine.Memory.Extra)
 	if delete(extra, fadesAt); len(extra) > 0 {
@@ -102,15 +117,8 @@ func Meet(mine, theirs Item, sent time.Time) (_ Item, ok bool) {
 	case mine.Stays(false) || !own.Repeats(team) && !(isCopy && own.Text == team.Text && own.Key == team.Key):
 		return Item{}, false
 	case own.IsCurrent() && team.IsCurrent():
-		if team, ok = team.Absorbing(own); !ok {
-			return Item{}, false
-		}
-		team.Extra = nil // withPrivate gives this clone's back, and its evidence
-		team.Evidence = slices.DeleteFunc(team.Evidence, isPrivate)
-		if value := theirs.Memory.Extra[fadesAt]; value != nil {
-			team.Extra = map[string]json.RawMessage{fadesAt: value}
-		}
-		return Item{Memory: &team}.withPrivate(mine), true
+		team, ok = team.Absorbing(own)
+		return overlaid(theirs.Prints(), Item{Memory: &team}, theirs).withPrivate(mine), ok
 	case isCopy && team.IsCurrent():
 		return mine, true
 	case own.IsCurrent() && !isCopy && own.RecordedAt.After(team.EndedAt): // it has been said anew
@@ -124,7 +132,7 @@ func meetRules(mine, theirs Item, sent time.Time) (Item, bool) {
 	if own.Meaning() != team.Meaning() {
 		return Item{}, false
 	}
-	isGivenSince := slices.ContainsFunc(own.Evidence, func(e learned.Evidence) bool { return e.At.After(sent) })
+	isGivenSince := slices.ContainsFunc(own.Evidence, func(e learned.Evidence) bool { return e.At.After(sent) && e.Occasion != learned.InTeam })
 	switch {
 	case own.HasMoved(), own.State == learned.Active && team.State == learned.Ended && isGivenSince:
 		return mine, true

@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -53,7 +52,7 @@ func (i Item) Stays(isKnown bool) bool {
 	}
 	m := i.Memory
 	quotesProposal := m.Extra["agent_proposal"] != nil || m.Extra["human_correction"] != nil
-	return m.HeldBecause != "" || m.Kind == memory.Reminder || m.Kind == memory.Session || quotesProposal
+	return m.HeldBecause != "" || m.Kind == memory.Reminder || m.Kind == memory.Session || m.IsToolFile() || quotesProposal
 }
 
 // Key is alike for two current memories that give a value for the same thing, and otherwise "".
@@ -64,6 +63,22 @@ func (i Item) Key() string {
 	return ""
 }
 
+// HasKeyAsIn reports whether a memory was current under the same key when it had some prints.
+func (i Item) HasKeyAsIn(base Prints) bool {
+	own := i.Prints()
+	return !slices.ContainsFunc([]string{"ended_at", "key", "subject", "predicate"}, func(name string) bool { return own[name] != base[name] })
+}
+
+// Outgoing is the record as a teammate would take it, with any secret redacted that an earlier release missed.
+// It is nil if they would refuse it.
+func (i Item) Outgoing() json.RawMessage {
+	taken, err := Parse(i.Subject(), i.Record())
+	if err != nil {
+		return nil
+	}
+	return taken.Record()
+}
+
 // Record is all that leaves the machine of an item that exists.
 func (i Item) Record() json.RawMessage {
 	if i.Rule != nil {
@@ -71,6 +86,12 @@ func (i Item) Record() json.RawMessage {
 		return record // it has been stored, and so has a memory
 	}
 	m := *i.Memory
+	if isOutside(m.File) {
+		m.File = ""
+	}
+	if hasPrivateRef(m) {
+		m.Ref = ""
+	}
 	m.Evidence, m.Extra = slices.DeleteFunc(slices.Clone(m.Evidence), isPrivate), nil
 	if value := i.Memory.Extra[fadesAt]; value != nil {
 		m.Extra = map[string]json.RawMessage{fadesAt: value}
@@ -81,7 +102,18 @@ func (i Item) Record() json.RawMessage {
 
 // isPrivate is true of all evidence but a place in the project's code.
 func isPrivate(e memory.Evidence) bool {
-	return e.Session != "" || e.Event != "" || !filepath.IsLocal(e.File) || strings.HasPrefix(e.File, "~") || strings.ContainsAny(e.File, ": ")
+	return e.Session != "" || e.Event != "" || e.File == "" || isOutside(e.File) || strings.ContainsAny(e.File, ": ")
+}
+
+// isOutside is true of a path that leads out of the project, on any system.
+func isOutside(path string) bool {
+	path = strings.ReplaceAll(strings.TrimPrefix(path, "file:"), `\`, "/")
+	return strings.HasPrefix(path, "/") || strings.HasPrefix(path, "~") || strings.HasPrefix(path, "../") || strings.Index(path, ":/") == 1
+}
+
+// hasPrivateRef matters since an import puts there what the old store cited. That of a lesson is its cure.
+func hasPrivateRef(m memory.Memory) bool {
+	return !m.IsCure() && isOutside(m.Ref) || slices.ContainsFunc(m.Evidence, func(e memory.Evidence) bool { return e.Session != "" && strings.Contains(m.Ref, e.Session) })
 }
 
 // Parse reads a record from the team's database, which is trusted no more than an import.
@@ -102,7 +134,7 @@ func Parse(subject string, record json.RawMessage) (item Item, err error) {
 
 func parseRule(record json.RawMessage) (*learned.Rule, error) {
 	r, err := learned.Parse(slices.Concat([]byte(`{"learned_rule":`), record, []byte("}")))
-	if r.Evidence, r.Why = []learned.Evidence{}, ""; r.State == learned.Ended {
+	if r.Evidence, r.Why = []learned.Evidence{{Occasion: learned.InTeam, At: r.At}}, ""; r.State == learned.Ended {
 		r.Why = endedElsewhere
 	}
 	return &r, err
