@@ -15,7 +15,7 @@ import (
 	"worldmodel/kv/badgerkv"
 )
 
-// LossFile, in the folder of a damaged copy, is the Loss as JSON.
+// LossFile is the Loss as JSON, in the folder of a damaged copy.
 const LossFile = "lost.json"
 
 // ErrNoBackup says that a broken database was left as it is.
