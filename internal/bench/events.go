@@ -32,6 +32,7 @@ const (
 	undoing    reply = "what to undo"
 	invention  reply = "a warning of an invented name"
 	silence    reply = "nothing"
+	anything   reply = "any reply"
 )
 
 // event is one moment at which Claude Code calls the hook.
@@ -93,6 +94,7 @@ func (e event) check(printed []byte) error {
 	held := map[reply]bool{
 		noDecision: decision == "", denial: decision == "deny", brief: strings.Contains(context, "r0"),
 		undoing: strings.Contains(context, "Undo"), invention: strings.Contains(context, "nearest: "), silence: len(printed) == 0,
+		anything: true,
 	}
 	if !valid || !held[e.want] {
 		return fmt.Errorf("%s: want %s, but the hook printed %.300q", e.name, e.want, printed)

@@ -17,6 +17,7 @@ type options struct {
 	rules, memories, rounds int
 	files                   int
 	sizes                   string
+	year                    yearSize
 }
 
 var errMissed = errors.New("a target was missed")
@@ -30,6 +31,10 @@ func main() {
 	flag.IntVar(&o.rounds, "rounds", 200, "timed runs of each event")
 	flag.IntVar(&o.files, "files", 50_000, "committed files, for the check after a script; 0 leaves that out")
 	flag.StringVar(&o.sizes, "sizes", "10000,100000,1000000", "the `counts` of memories at which to measure recall, a write and an import; empty leaves that out")
+	flag.IntVar(&o.year.days, "days", 365, "simulated days of the year")
+	flag.IntVar(&o.year.conversations, "conversations", 5000, "conversations in the year")
+	flag.IntVar(&o.year.calls, "events", 1_000_000, "tool calls in the year")
+	onlyYear := flag.Bool("only-year", false, "measure nothing but the hook and the disk in a simulated year of heavy use")
 	onlyHook := flag.Bool("only-hook", false, "measure nothing but the hook")
 	onlySizes := flag.Bool("only-sizes", false, "measure nothing else")
 	onlyEdits := flag.Bool("only-edits", false, "measure nothing but seeding and the check after an edit")
@@ -50,12 +55,14 @@ func main() {
 		err = benchMCP(os.Stdout, o)
 	} else if *onlyDashboard {
 		err = benchDashboard(os.Stdout, o)
+	} else if *onlyYear {
+		err = benchYear(os.Stdout, o)
 	} else if *onlyHook {
 		err = run(o)
 	} else if *onlySizes {
 		err = benchSizes(os.Stdout, o)
 	} else if err = run(o); err == nil || errors.Is(err, errMissed) {
-		err = errors.Join(err, benchEdits(os.Stdout, o), benchMCP(os.Stdout, o), benchDashboard(os.Stdout, o), benchSizes(os.Stdout, o))
+		err = errors.Join(err, benchEdits(os.Stdout, o), benchMCP(os.Stdout, o), benchDashboard(os.Stdout, o), benchSizes(os.Stdout, o), benchYear(os.Stdout, o))
 	}
 	if err != nil {
 		fmt.Fprintln(os.Stderr, "bench:", err)
