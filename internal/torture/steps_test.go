@@ -1,0 +1,204 @@
+//go:build linux && amd64
+
+package torture
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"reflect"
+	"strings"
+	"syscall"
+	"testing"
+	"time"
+
+	"worldmodel/internal/journal"
+	"worldmodel/internal/memory"
+	"worldmodel/internal/store"
+)
+
+// command is something that changes a store.
+type command struct {
+	name    string
+	prepare func(world)
+	run     func(world) outcome
+	// inParts is set where the manual promises only that a second run does the rest.
+	inParts bool
+	// A short run takes one step in so many.
+	stride int
+}
+
+func typed(args ...string) func(world) outcome {
+	return func(w world) outcome { return w.try(args...) }
+}
+
+// The first covers commit, publish, index and drain in one process.
+var commands = []command{
+	{name: "remember", prepare: withEvents(520), run: typed("remember", "The port is 9090", "--key", "port", "--file", files[1]), stride: 1},
+	{name: "first write", prepare: func(world) {}, run: typed("remember", "The port is 9090"), stride: 9},
+	{name: "merge", prepare: withManyTables, run: typed("hook-service", "maintain"), stride: 29},
+	{name: "mute", prepare: withEvents(0), run: typed("rule", "mute", "no-log"), stride: 13},
+	{name: "undo", prepare: withEvents(0), run: typed("undo"), stride: 17},
+	{name: "rollback", prepare: withEvents(0), run: typed("rollback", "--to", "1"), stride: 17},
+	{name: "purge", prepare: withEvents(3), run: typed("purge", "--text", "walnut", "--yes"), stride: 19},
+	{name: "gc", prepare: withEvents(3), run: typed("gc"), stride: 23},
+	{name: "import", prepare: withImport, run: typed("import", "more.jsonl"), inParts: true, stride: 17},
+}
+
+func withEvents(count int) func(world) {
+	return func(w world) {
+		w.cli("remember", "The port is 8080", "--key", "port", "--file", files[0])
+		w.correct("No, never run `wipe --all` in this project.")
+		w.cli("remember", "Releases are signed with the walnut key", "--pin")
+		w.spool(count)
+	}
+}
+
+func withManyTables(w world) {
+	withEvents(0)(w)
+	for n, isEnough := 0, false; !isEnough; n++ {
+		must(w, store.Write(w.Context(), w.store, func(db *store.Writer) error {
+			isEnough = db.NeedsMaintenance()
+			_, err := db.Remember(memory.Memory{Text: fmt.Sprint("note", n)})
+			return err
+		}))
+	}
+	w.spool(3)
+}
+
+func withImport(w world) {
+	withEvents(3)(w)
+	var lines strings.Builder
+	for n := range 12 { // which take several transactions
+		fmt.Fprintf(&lines, "{\"id\": \"long%d\", \"text\": \"note%[1]d\", \"ref\": %q}\n", n, strings.Repeat("x ", 15_000))
+	}
+	w.write("more.jsonl", lines.String())
+}
+
+// spool leaves verdicts without ids, so that one which is drained twice is counted twice.
+func (w world) spool(count int) {
+	for range count {
+		must(w, journal.Append(w.store, journal.Event{At: time.Now(), Kind: journal.KindVerdict, Harness: "codex"}))
+	}
+}
+
+// mishap says what happens at a step, which is so many after the chosen one.
+type mishap func(s step, since int) (failure syscall.Errno, kill bool)
+
+func TestAKillAtAnyStepLosesNothingAndSplitsNothing(t *testing.T) {
+	sweep(t, 1, func(step, int) (syscall.Errno, bool) { return 0, true })
+}
+
+func TestAnIOErrorAtAnyStepLosesNothingAndSplitsNothing(t *testing.T) {
+	sweep(t, 3, func(_ step, since int) (syscall.Errno, bool) {
+		if since > 0 {
+			return 0, false
+		}
+		return syscall.EIO, false
+	})
+}
+
+func TestADiskThatFillsAtAnyStepLosesNothingAndSplitsNothing(t *testing.T) {
+	sweep(t, 3, func(s step, _ int) (syscall.Errno, bool) {
+		if !s.needsRoom {
+			return 0, false
+		}
+		return syscall.ENOSPC, false
+	})
+}
+
+// sweep runs each command again and again from one state, with the mishap at each step in turn.
+func sweep(t *testing.T, thinning int, happen mishap) {
+	t.Parallel()
+	for _, c := range commands {
+		t.Run(c.name, func(t *testing.T) {
+			t.Parallel()
+			s := newSweeper(newWorld(t), c)
+			stride, taken := sized(c.stride*thinning, 1), 0
+			for chosen, reached := int(*seed*7%uint64(stride)), true; reached; chosen += stride {
+				reached = false
+				t.Run(fmt.Sprint(chosen), func(t *testing.T) { s.interrupt(s.in(t), chosen, happen, &reached) })
+				taken++
+			}
+			t.Logf("%d steps", taken-1)
+		})
+	}
+}
+
+type sweeper struct {
+	world
+	command
+	saved         string
+	before, after contents
+	events        uint64
+}
+
+func newSweeper(w world, c command) *sweeper {
+	s := &sweeper{world: w, command: c, saved: filepath.Join(w.TempDir(), "saved")}
+	c.prepare(w)
+	if _, err := os.Stat(string(w.store)); err == nil {
+		w.succeeded(w.run("", "cp", "-a", string(w.store), s.saved))
+	}
+	s.before, s.events = exported(w, w.store), status(w, w.store).Verdicts
+	w.succeeded(c.run(w))
+	s.after = exported(w, w.store)
+	return s
+}
+
+func (s *sweeper) interrupt(w world, chosen int, happen mishap, reached *bool) {
+	must(w, os.RemoveAll(string(w.store)))
+	if _, err := os.Stat(s.saved); err == nil {
+		must(w, os.CopyFS(string(w.store), os.DirFS(s.saved)))
+		w.store.Seal() // as its last writer left it
+	}
+	count := 0
+	result := s.command.run(w.under(tracer{before: func(call systemCall) (syscall.Errno, bool) {
+		step, ok := call.stepIn(string(w.store))
+		if !ok {
+			return 0, false
+		}
+		if count++; count <= chosen {
+			return 0, false
+		}
+		if !*reached {
+			w.Logf("at %s %s", step.name, step.path)
+		}
+		*reached = true
+		return happen(step, count-1-chosen)
+	}}.launcher(w)))
+	w.Logf("%.600v", fmt.Sprintf("%+v", result))
+	if chosen == 0 && !*reached {
+		w.Fatal("the tracer saw no step")
+	}
+	if strings.Contains(result.stderr, "damaged") || strings.Contains(result.stderr, "goroutine ") {
+		w.Error("a fault of the machine is reported as damage, or by a crash")
+	}
+	s.checkAftermath(w, result.status == 0 || result.stdout != "")
+}
+
+func (s *sweeper) checkAftermath(w world, acknowledged bool) {
+	// Nothing else opens the store before a conversation starts, which alone must mend the snapshots.
+	w.as(newID()).start()
+	seen := published(w, w.store)
+	wantSame(w, "events before a drain", status(w, w.store).Verdicts, s.events)
+	must(w, store.Sync(w.Context(), w.store))
+	got := exported(w, w.store)
+	got.checkView(w, seen)
+	if !reflect.DeepEqual(got, s.after) {
+		if acknowledged {
+			wantSame(w, "after the write was acknowledged", got, s.after)
+		} else if !s.inParts {
+			wantSame(w, "after the write was cut short", got, s.before)
+		}
+		w.succeeded(s.command.run(w))
+		wantSame(w, "after a second run", exported(w, w.store), s.after)
+	}
+	s.after.checkView(w, published(w, w.store))
+	must(w, store.Verify(w.Context(), w.store))
+	must(w, store.Peek(w.Context(), w.store, func(db *store.Reader) error {
+		counts, err := db.Status()
+		wantSame(w, "events", counts.Verdicts, s.events)
+		wantSame(w, "a search", search(w, db, "port"), s.after.ids(holding("port")))
+		return err
+	}))
+}
