@@ -47,6 +47,9 @@ func (db *DB) Update(ctx context.Context, write func(kv.Writer) error) error {
 	if err := ctx.Err(); err != nil {
 		return err
 	}
+	if err := failuresOf(db.engine).err(); err != nil {
+		return err
+	}
 	if err := db.takeLongRun(); err != nil {
 		return err
 	}

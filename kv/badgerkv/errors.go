@@ -11,6 +11,8 @@ import (
 	"worldmodel/kv"
 )
 
+var errNoRoom = errors.New("the disk is nearly full")
+
 func damaged(format string, args ...any) error {
 	return fmt.Errorf("%w: %s", kv.ErrDamaged, fmt.Sprintf(format, args...))
 }
@@ -18,7 +20,7 @@ func damaged(format string, args ...any) error {
 // recoverDamage is deferred around calls into Badger, which panics on files that it cannot parse.
 func recoverDamage(err *error) {
 	if cause := recover(); cause != nil {
-		*err = damaged("%s", firstLine(fmt.Sprint(cause)))
+		*err = asOpenError(fmt.Errorf("%v", cause), sysfile.Host)
 	}
 }
 
@@ -35,12 +37,16 @@ func asWriteError(err error) error {
 
 // asOpenError tells a fault of the machine from one of the files. Badger keeps only the text of a cause.
 func asOpenError(err error, system sysfile.System) error {
-	for _, cause := range system.Refusals() {
+	for _, cause := range append(system.Refusals(), syscall.EIO) {
 		if strings.Contains(err.Error(), cause.Error()) {
-			return asWriteError(fmt.Errorf("the system would not let the database open: %w", cause))
+			return refusal(cause)
 		}
 	}
 	return damaged("%s", firstLine(err.Error()))
+}
+
+func refusal(cause error) error {
+	return asWriteError(fmt.Errorf("the system would not let the database open: %w", cause))
 }
 
 func firstLine(text string) string {

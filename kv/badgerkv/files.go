@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"syscall"
 
 	"github.com/dgraph-io/badger/v4"
 	"github.com/dgraph-io/badger/v4/table"
@@ -152,7 +153,11 @@ func checkWritable(dir string) error {
 		return err
 	}
 	if free, known := freeSpace(dir); known && free < neededSpace {
-		return fmt.Errorf("the disk has less than %d MiB free; make room on it", neededSpace>>20)
+		return fmt.Errorf("%w, with less than %d MiB free; make room on it", errNoRoom, neededSpace>>20)
+	}
+	// Badger would leave an empty log, and readers could not open the database either.
+	if limit, known := fileSizeLimit(); known && limit < neededSpace {
+		return fmt.Errorf("%w; raise `ulimit -f` to %d MiB or more", refusal(syscall.EFBIG), neededSpace>>20)
 	}
 	return nil
 }

@@ -44,7 +44,7 @@ func OpenReadOnly(ctx context.Context, dir, lockFile string) (*DB, error) {
 	if errors.Is(err, errNeedsWriter) {
 		db, err = Open(ctx, dir, lockFile)
 	}
-	if errors.Is(err, kv.ErrReadOnly) {
+	if errors.Is(err, kv.ErrReadOnly) || errors.Is(err, errNoRoom) {
 		db, err = openShared(ctx, dir, lockFile, openCopy)
 	}
 	if err != nil {
@@ -146,7 +146,7 @@ func openCopy(dir string) (*DB, error) {
 
 func start(settings badger.Options) (db *DB, err error) {
 	defer recoverDamage(&err)
-	engine, err := badger.Open(settings)
+	engine, err := badger.Open(settings.WithLogger(&failures{}))
 	if err != nil {
 		return nil, asOpenError(err, sysfile.Host)
 	}
