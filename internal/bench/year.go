@@ -13,6 +13,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"worldmodel/internal/backup"
 	"worldmodel/internal/project"
 )
 
@@ -70,6 +71,7 @@ func benchYear(out io.Writer, o options) (err error) {
 				return fmt.Errorf("day %d: %w", day, err)
 			}
 			stages = append(stages, s)
+			fmt.Fprintf(os.Stderr, "day %d of the year, after %.0f s: %v\n", day, time.Since(began).Seconds(), s.total())
 		}
 	}
 	summary, err := l.account(time.Since(began))
@@ -105,7 +107,7 @@ func (w *workload) yearEvents() []event {
 // measureStages puts each stage in the store's place in turn, round after round, so that a change in the machine's load
 // touches all of them alike.
 func (w *workload) measureStages(store project.Store, stages []*stage, rounds int) error {
-	if err := os.RemoveAll(string(store)); err != nil {
+	if err := errors.Join(os.RemoveAll(string(backup.ShelfOf(store))), os.RemoveAll(string(store))); err != nil {
 		return err
 	}
 	for _, s := range stages {

@@ -12,6 +12,7 @@ import (
 	"syscall"
 	"time"
 
+	"worldmodel/internal/backup"
 	"worldmodel/internal/project"
 )
 
@@ -27,14 +28,16 @@ func (r room) plus(other room) room { return room{r.bytes + other.bytes, r.files
 func roomOf(store project.Store) (map[string]room, error) {
 	const blockSize = 512
 	parts := map[string]room{}
-	return parts, eachFile(string(store), func(name string, info fs.FileInfo) error {
-		part, _, _ := strings.Cut(name, "/")
+	add := func(part string, info fs.FileInfo) error {
 		if !slices.Contains(storeParts, part) {
 			part = theRest
 		}
 		parts[part] = parts[part].plus(room{info.Sys().(*syscall.Stat_t).Blocks * blockSize, 1})
 		return nil
-	})
+	}
+	return parts, errors.Join(
+		eachFile(string(store), func(name string, info fs.FileInfo) error { return add(strings.Split(name, "/")[0], info) }),
+		eachFile(string(backup.ShelfOf(store)), func(_ string, info fs.FileInfo) error { return add("backups", info) }))
 }
 
 // eachFile passes over a file that is deleted meanwhile.

@@ -49,12 +49,12 @@ func (t *talk) hold() error {
 	for turn := range turns {
 		t.prompt(turn)
 		t.work()
-		t.spool((turn+1)*spooled/turns - turn*spooled/turns)
 		if turn == 1 {
 			t.stray()
 		}
 		t.send(noDecision, object{"hook_event_name": "Stop", "last_assistant_message": "done"})
 	}
+	t.spool(spooled) // all at once, so that a conversation costs one run of maintenance
 	if !t.oneIn(killedOneIn) {
 		t.send(noDecision, object{"hook_event_name": "SessionEnd", "reason": "other"})
 	}
