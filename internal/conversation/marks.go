@@ -133,6 +133,30 @@ func (m Marks) Of(kind MarkKind) iter.Seq[Mark] {
 	}
 }
 
+// AsOf returns the marks with no time that lies ahead of now. Such a time is from a clock that has since been set back,
+// and would pass for later than all that follows. It becomes the moment after the marks before it.
+func (m Marks) AsOf(now time.Time) Marks {
+	const longestHook = 10 * time.Second // one that began after this one may have left a mark already
+	limit, latest := now.Add(longestHook).UnixNano(), int64(0)
+	var mended []byte
+	copied, end := 0, 0
+	for line := range strings.Lines(string(m)) {
+		end += len(line)
+		tab := strings.LastIndexByte(line, '\t')
+		if tab < 0 {
+			continue
+		}
+		if nanos, _ := strconv.ParseInt(strings.TrimSuffix(line[tab+1:], "\n"), 36, 64); nanos <= limit {
+			latest = max(latest, nanos)
+			continue
+		}
+		latest++
+		mended = append(strconv.AppendInt(append(mended, m[copied:end-len(line)+tab+1]...), latest, 36), '\n')
+		copied = end
+	}
+	return Marks(mended) + m[copied:]
+}
+
 // Has reports whether there is a mark of this kind about the subject.
 func (m Marks) Has(kind MarkKind, subject string) bool {
 	return strings.Contains(string(m), "\n"+string(kind)+"\t"+escape(subject)+"\t")

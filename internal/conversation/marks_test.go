@@ -22,10 +22,27 @@ func FuzzAMarkSurvivesWhateverCameBeforeIt(f *testing.F) {
 		f.Error("a part of a subject was taken for it")
 	}
 	f.Fuzz(func(t *testing.T, junk string) {
-		marks := conversation.Marks(junk) + file.Marks()
+		marks := (conversation.Marks(junk) + file.Marks()).AsOf(want.At)
 		got := slices.Collect(marks.Of(conversation.Allowed))
 		if len(got) == 0 || got[len(got)-1] != want || !marks.Has(conversation.Allowed, "no-log") {
 			t.Errorf("got %v", got)
 		}
 	})
+}
+
+func TestAMarkFromAClockThatWasAheadKeepsItsPlace(t *testing.T) {
+	now := time.Unix(1e9, 0)
+	ran := func(subject string, ahead time.Duration) conversation.Mark {
+		return conversation.Mark{Kind: conversation.Ran, At: now.Add(ahead), Subject: subject}
+	}
+	marks := conversation.Join(ran("a", time.Hour), ran("b", -time.Hour), ran("c", 9*time.Hour), ran("d", 2*time.Hour), ran("e", -time.Minute), ran("f", time.Second))
+	got := slices.Collect(marks.AsOf(now).Of(conversation.Ran))
+	for i := 1; i < len(got); i++ {
+		if !got[i].At.After(got[i-1].At) {
+			t.Errorf("%v is not after %v", got[i], got[i-1])
+		}
+	}
+	if len(got) != 6 || got[1] != ran("b", -time.Hour) || got[5] != ran("f", time.Second) {
+		t.Errorf("got %v", got)
+	}
 }
