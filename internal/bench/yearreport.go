@@ -18,7 +18,7 @@ const (
 	allowedRise = 1.3
 
 	storeLimit = 100_000_000 // bytes
-	fileLimit  = 4000
+	fileLimit  = 3200
 )
 
 // reportYear prints the tables, and returns errMissed if they show a missed target.
