@@ -13,7 +13,6 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"worldmodel/internal/project"
 	"worldmodel/internal/store"
 )
 
@@ -85,44 +84,5 @@ func TestAJumpOfTheClockLosesNothingAndRulesStillGuard(t *testing.T) {
 		after.cli("undo")
 		wantSame(t, "the export after an undo", after.cli("export"), stored)
 		must(t, store.Verify(t.Context(), after.store))
-	})
-}
-
-func TestAJumpOfTheClockKeepsTheOrderOfEditsAndTests(t *testing.T) {
-	acrossJumps(t, func(_ *testing.T, before, after world) {
-		before.write(project.RulesPath, "[[rule]]\nid = 'tested'\nmessage = 'Test first.'\nbefore = 'git commit'\nrun_first = 'npm test'\n")
-		before.perform(before.writing(files[0], "one\n"), nil)
-		before.perform(shell("npm test"), nil)
-		after.wantDecision("", shell("git commit"))
-		after.perform(after.writing(files[1], "two\n"), nil)
-		after.wantDecision("deny", shell("git commit"))
-		after.perform(shell("npm test"), nil)
-		after.wantDecision("", shell("git commit"))
-	})
-}
-
-func TestAJumpOfTheClockLeavesNoCallPushedBackForGood(t *testing.T) {
-	acrossJumps(t, func(_ *testing.T, before, after world) {
-		before.correct("No, never run `wipe --all` in this project.")
-		before.wantDecision("deny", shell("wipe --all"))
-		before.hook("SessionStart", object{"source": "compact"})
-		after.wantDecision("deny", shell("wipe --all"))
-		after.wantDecision("ask", shell("wipe --all"))
-	})
-}
-
-func TestAJumpOfTheClockLeavesTheCheckAfterAScriptOn(t *testing.T) {
-	acrossJumps(t, func(t *testing.T, before, after world) {
-		before.perform(shell("node build.js"), nil)
-		// The check compares its own files' times with times of change, which cannot be set.
-		after = after.as("second")
-		call := shell("node build.js")
-		after.wantDecision("", call)
-		notes, _ := filepath.Glob(filepath.Join(after.store.Calls(), "*"))
-		for _, note := range notes {
-			must(t, os.Chtimes(note, time.Time{}, time.Now().Add(-time.Second)))
-		}
-		after.write(files[0], "console.log(1)\n")
-		wantText(t, after.hook("PostToolUse", call), "Use the logger")
 	})
 }

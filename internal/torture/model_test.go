@@ -159,6 +159,16 @@ func (m *model) purge(id string) {
 	m.ledger = append(m.ledger, entry{before: m.clone(), after: m.clone()})
 }
 
+// copy is the model as a backup would hold it.
+func (m *model) copy() *model {
+	copied := &model{contents: m.clone(), arrival: maps.Clone(m.arrival), endings: m.endings}
+	for _, e := range m.ledger {
+		e.before, e.after, e.touched = e.before.clone(), e.after.clone(), maps.Clone(e.touched)
+		copied.ledger = append(copied.ledger, e)
+	}
+	return copied
+}
+
 // asExported drops what tells endings apart.
 func (m *model) asExported() contents {
 	c := m.clone()

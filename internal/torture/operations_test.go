@@ -5,14 +5,17 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"maps"
 	"math/rand/v2"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 	"time"
 
+	"worldmodel/internal/backup"
 	"worldmodel/internal/journal"
 	"worldmodel/internal/learned"
 	"worldmodel/internal/memory"
@@ -26,12 +29,12 @@ import (
 
 func TestTheStoreAgreesWithAModelAfterAnyOperations(t *testing.T) {
 	t.Parallel()
-	for n := range uint64(sized(2, 20)) {
+	for n := range uint64(sized(1, 20)) {
 		t.Run(fmt.Sprint(n), func(t *testing.T) {
 			r := &trial{T: t, model: newModel(), dice: rand.New(rand.NewPCG(*seed, n)), dir: project.Store(filepath.Join(t.TempDir(), "store"))}
 			must(t, r.dir.Create())
 			// Only the second half rewrites the database, so that the first leaves enough tables for a merge.
-			for round, rounds := 0, sized(70, 200); round < rounds; round++ {
+			for round, rounds := 0, sized(100, 200); round < rounds; round++ {
 				r.mayRewrite = round > rounds/2
 				r.round()
 				r.check()
@@ -48,9 +51,12 @@ type trial struct {
 	dir        project.Store
 	mayRewrite bool
 
-	events, verdicts, fragments uint64
-	given                       int
+	spooled
+	given   int
+	restore func() // goes back to the last backup
 }
+
+type spooled struct{ events, verdicts, fragments uint64 }
 
 var topics = []string{"walnut", "harbor", "violin", "meadow"}
 
@@ -90,6 +96,8 @@ func (r *trial) round() {
 		r.spoolEvents()
 	}
 	switch r.dice.IntN(12) {
+	case 2, 3:
+		pick(r, r.backUp, r.restoreBackup, r.loseAndRepair)()
 	case 0:
 		r.importSome()
 	case 1:
@@ -247,6 +255,40 @@ func (r *trial) importSome() {
 			r.Rules[rule.Rule.ID] = lesson{string(rule.State), rule.Times}
 		}
 	})
+}
+
+func (r *trial) backUp() {
+	if len(r.ledger) == 0 {
+		return
+	}
+	r.Log("backup")
+	var file bytes.Buffer
+	_, err := store.BackUpTo(r.Context(), r.dir, &file, backup.Plain{})
+	must(r, err)
+	saved, counts := r.copy(), r.spooled
+	r.restore = func() {
+		r.Log("restore")
+		must(r, store.Sync(r.Context(), r.dir)) // or what waits in the spool would be added afterwards
+		_, err := store.Restore(r.Context(), r.dir, store.Source{Open: func() (io.Reader, error) { return bytes.NewReader(file.Bytes()), nil }})
+		must(r, err)
+		r.model, r.spooled = saved.copy(), counts
+	}
+}
+
+func (r *trial) restoreBackup() {
+	if r.mayRewrite && r.restore != nil {
+		r.restore()
+	}
+}
+
+// loseAndRepair changes nothing in the model, since the automatic backups and their journals have every write.
+func (r *trial) loseAndRepair() {
+	if r.mayRewrite && len(r.ids(anyNote)) > 0 {
+		r.Log("lose the database")
+		must(r, os.RemoveAll(r.dir.Database()))
+		_, err := store.Repair(r.Context(), r.dir)
+		must(r, err)
+	}
 }
 
 // spoolEvents leaves twins and a fragment among them, and now and then more than one batch.

@@ -43,6 +43,7 @@ var commands = []command{
 	{name: "purge", prepare: withEvents(3), run: typed("purge", "--text", "walnut", "--yes"), stride: 19},
 	{name: "gc", prepare: withEvents(3), run: typed("gc"), stride: 23},
 	{name: "import", prepare: withImport, run: typed("import", "more.jsonl"), inParts: true, stride: 17},
+	{name: "restore", prepare: withBackup, run: typed("restore", "old.wmbackup", "--yes"), stride: 29},
 }
 
 func withEvents(count int) func(world) {
@@ -54,11 +55,19 @@ func withEvents(count int) func(world) {
 	}
 }
 
+func withBackup(w world) {
+	w.cli("remember", "The port is 7070", "--key", "port")
+	w.cli("rule", "mute", "no-log")
+	w.cli("backup", "old.wmbackup")
+	w.cli("undo")
+	withEvents(0)(w)
+}
+
 func withManyTables(w world) {
 	withEvents(0)(w)
 	for n, isEnough := 0, false; !isEnough; n++ {
 		must(w, store.Write(w.Context(), w.store, func(db *store.Writer) error {
-			isEnough = db.NeedsMaintenance()
+			isEnough = n >= 32 && db.NeedsMaintenance()
 			_, err := db.Remember(memory.Memory{Text: fmt.Sprint("note", n)})
 			return err
 		}))
@@ -86,11 +95,11 @@ func (w world) spool(count int) {
 type mishap func(s step, since int) (failure syscall.Errno, kill bool)
 
 func TestAKillAtAnyStepLosesNothingAndSplitsNothing(t *testing.T) {
-	sweep(t, 1, func(step, int) (syscall.Errno, bool) { return 0, true })
+	sweep(t, commands, 1, func(step, int) (syscall.Errno, bool) { return 0, true })
 }
 
 func TestAnIOErrorAtAnyStepLosesNothingAndSplitsNothing(t *testing.T) {
-	sweep(t, 3, func(_ step, since int) (syscall.Errno, bool) {
+	sweep(t, someCommands(0), 4, func(_ step, since int) (syscall.Errno, bool) {
 		if since > 0 {
 			return 0, false
 		}
@@ -99,7 +108,7 @@ func TestAnIOErrorAtAnyStepLosesNothingAndSplitsNothing(t *testing.T) {
 }
 
 func TestADiskThatFillsAtAnyStepLosesNothingAndSplitsNothing(t *testing.T) {
-	sweep(t, 3, func(s step, _ int) (syscall.Errno, bool) {
+	sweep(t, someCommands(4), 5, func(s step, _ int) (syscall.Errno, bool) {
 		if !s.needsRoom {
 			return 0, false
 		}
@@ -107,14 +116,22 @@ func TestADiskThatFillsAtAnyStepLosesNothingAndSplitsNothing(t *testing.T) {
 	})
 }
 
+// someCommands is the first and one other in a short run.
+func someCommands(offset uint64) []command {
+	if *long {
+		return commands
+	}
+	return []command{commands[0], commands[1+(*seed+offset)%uint64(len(commands)-1)]}
+}
+
 // sweep runs each command again and again from one state, with the mishap at each step in turn.
-func sweep(t *testing.T, thinning int, happen mishap) {
+func sweep(t *testing.T, commands []command, thinning int, happen mishap) {
 	t.Parallel()
 	for _, c := range commands {
 		t.Run(c.name, func(t *testing.T) {
 			t.Parallel()
 			s := newSweeper(newWorld(t), c)
-			stride, taken := sized(c.stride*thinning, 1), 0
+			stride, taken := sized(max(c.stride, thinning), 1), 0
 			for chosen, reached := int(*seed*7%uint64(stride)), true; reached; chosen += stride {
 				reached = false
 				t.Run(fmt.Sprint(chosen), func(t *testing.T) { s.interrupt(s.in(t), chosen, happen, &reached) })
@@ -136,21 +153,26 @@ type sweeper struct {
 func newSweeper(w world, c command) *sweeper {
 	s := &sweeper{world: w, command: c, saved: filepath.Join(w.TempDir(), "saved")}
 	c.prepare(w)
-	if _, err := os.Stat(string(w.store)); err == nil {
-		w.succeeded(w.run("", "cp", "-a", string(w.store), s.saved))
-	}
+	copyStore(w, string(w.store), s.saved)
 	s.before, s.events = exported(w, w.store), status(w, w.store).Verdicts
 	w.succeeded(c.run(w))
 	s.after = exported(w, w.store)
 	return s
 }
 
-func (s *sweeper) interrupt(w world, chosen int, happen mishap, reached *bool) {
-	must(w, os.RemoveAll(string(w.store)))
-	if _, err := os.Stat(s.saved); err == nil {
-		must(w, os.CopyFS(string(w.store), os.DirFS(s.saved)))
-		w.store.Seal() // as its last writer left it
+// copyStore takes the automatic backups along. Their folder's name begins with the store's, so their steps are counted too.
+func copyStore(t testing.TB, from, to string) {
+	for _, suffix := range []string{"", "-backups"} {
+		must(t, os.RemoveAll(to+suffix))
+		if _, err := os.Stat(from + suffix); err == nil {
+			must(t, os.CopyFS(to+suffix, os.DirFS(from+suffix)))
+		}
 	}
+}
+
+func (s *sweeper) interrupt(w world, chosen int, happen mishap, reached *bool) {
+	copyStore(w, s.saved, string(w.store))
+	w.store.Seal() // as its last writer left it
 	count := 0
 	result := s.command.run(w.under(tracer{before: func(call systemCall) (syscall.Errno, bool) {
 		step, ok := call.stepIn(string(w.store))

@@ -39,7 +39,7 @@ func (tr tracer) launcher(t testing.TB) func(*exec.Cmd) int {
 		t.Helper()
 		runtime.LockOSThread() // only the thread that started a process may trace it
 		defer runtime.UnlockOSThread()
-		cmd.SysProcAttr = &syscall.SysProcAttr{Ptrace: true}
+		cmd.SysProcAttr = &syscall.SysProcAttr{Ptrace: true, Setpgid: true}
 		err := cmd.Start()
 		if errors.Is(err, syscall.EPERM) {
 			t.Skip("this machine forbids ptrace")
@@ -63,7 +63,7 @@ func (tr *tracer) follow(first int) (status int, err error) {
 	tr.threads = map[int]*systemCall{}
 	for {
 		var state unix.WaitStatus
-		thread, err := unix.Wait4(-1, &state, unix.WALL|unix.WNOTHREAD, nil)
+		thread, err := unix.Wait4(-first, &state, unix.WALL, nil) // its group, since other tests have children too
 		switch {
 		case errors.Is(err, unix.EINTR):
 			continue

@@ -176,18 +176,13 @@ func (w world) start() (reply string) {
 	return reply
 }
 
-func (w world) say(text string) string {
-	w.Helper()
-	return w.hook("UserPromptSubmit", object{"prompt": text})
-}
-
 // correct sends the same message again if the machine was too busy for the hook's deadline, as the user is then told.
 func (w world) correct(text string) {
 	w.Helper()
 	message := object{"prompt": text, "prompt_id": newID()}
 	for range 5 {
 		reply := w.hook("UserPromptSubmit", message)
-		if w.Log(reply); strings.Contains(reply, "systemMessage") && !strings.Contains(reply, "in time") {
+		if strings.Contains(reply, "systemMessage") && !strings.Contains(reply, "in time") {
 			return
 		}
 	}
