@@ -122,6 +122,12 @@ func Open(in io.Reader) (*Reader, error) {
 	return r, damaged(json.Unmarshal(start[preambleSize:], &r.Header))
 }
 
+// IsBackup reports whether an input begins like a backup, plain or encrypted with age. It consumes nothing.
+func IsBackup(in *bufio.Reader) bool {
+	first, _ := in.Peek(len(magic)) // whoever reads on gets the error
+	return string(first) == magic || bytes.HasPrefix(first, []byte("age-encryption.org/")) || bytes.HasPrefix(first, []byte("-----BEGIN AGE "))
+}
+
 func whatElse(first []byte) error {
 	switch {
 	case len(first) > 0 && bytes.HasPrefix([]byte(magic), first):

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"bufio"
 	"context"
 	"errors"
 	"fmt"
@@ -11,6 +12,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"worldmodel/internal/backup"
 	"worldmodel/internal/console"
 	"worldmodel/internal/memory"
 	"worldmodel/internal/oldstore"
@@ -77,7 +79,7 @@ func newImportCommand(a *app) *cobra.Command {
 			}
 			defer input.Close()
 			endProgress := a.progressUnlessTyped("Importing", args[0] == "-")
-			result, err := store.Import(cmd.Context(), found.Store, input, byCommand)
+			result, err := importLines(cmd.Context(), found.Store, bufio.NewReader(input), name)
 			endProgress()
 			if _, isBadLine := errors.AsType[*memory.LineError](err); isBadLine {
 				return fmt.Errorf("%s, %w. Nothing was imported", name, err)
@@ -91,6 +93,13 @@ func newImportCommand(a *app) *cobra.Command {
 	cmd.Flags().BoolVar(&options.Again, "again", false, "also take those rows of DIR that were imported before, and then undone or purged")
 	addJSONFlag(cmd, &asJSON)
 	return cmd
+}
+
+func importLines(ctx context.Context, dir project.Store, lines *bufio.Reader, name string) (store.Imported, error) {
+	if backup.IsBackup(lines) {
+		return store.Imported{}, fmt.Errorf("%s is a backup or is encrypted, and no export; `world-model restore` reads a backup", name)
+	}
+	return store.Import(ctx, dir, lines, byCommand)
 }
 
 func (a *app) importOldStore(ctx context.Context, p project.Project, dir string, options oldstore.Options, asJSON bool) error {
