@@ -52,6 +52,9 @@ func Describe(path string) Point {
 	return p
 }
 
+// Start is what the backup holds without its journal.
+func (p Point) Start() State { return p.start.State }
+
 // sizeOf is negative unless path is a regular file.
 func sizeOf(path string) int64 {
 	if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() {

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"worldmodel/internal/project"
+	"worldmodel/internal/sysfile"
 )
 
 func add(t *testing.T, s Shelf, store string, at time.Time) {
@@ -76,11 +77,15 @@ func TestWhenABackupIsDue(t *testing.T) {
 }
 
 func TestTheShelfIsInsideAStoreOnlyIfItCannotBeBeside(t *testing.T) {
-	store := filepath.Join(t.TempDir(), "store")
+	store := filepath.Join(sysfile.Resolved(t.TempDir()), "store")
 	if got := ShelfOf(project.Store(store)); string(got) != store+"-backups" {
 		t.Errorf("got %s", got)
 	}
 	if err := os.WriteFile(store+"-backups", nil, 0o600); err != nil || filepath.Dir(string(ShelfOf(project.Store(store)))) != store {
 		t.Errorf("got %s and %v", ShelfOf(project.Store(store)), err)
+	}
+	err := errors.Join(os.Remove(store+"-backups"), os.Mkdir(store+"-backups", 0o700), os.WriteFile(store+"-backups/20261230"+Suffix, nil, 0o600))
+	if err != nil || filepath.Dir(string(ShelfOf(project.Store(store)))) != store {
+		t.Errorf("a folder of the user's: got %s and %v", ShelfOf(project.Store(store)), err)
 	}
 }

@@ -20,6 +20,7 @@ import (
 const Suffix = ".wmbackup"
 
 const (
+	markerName     = "made-by-world-model"
 	journalSuffix  = ".journal"
 	replacedSuffix = "-replaced" + Suffix
 )
@@ -28,13 +29,14 @@ const (
 type Shelf string
 
 // ShelfOf is beside the store, where what befalls that folder spares it. It is inside a store that is a volume of its
-// own, or whose parent is not the user's to write.
+// own, whose parent is not the user's to write, or that has a folder of the user's beside it under that name.
 func ShelfOf(store project.Store) Shelf {
 	dir, _ := filepath.Abs(string(store)) // a store is relative only to a working folder that exists
+	dir = sysfile.Resolved(dir)           // or a purge by one of the store's names would miss the backups under another
 	inside, beside := filepath.Join(dir, "db.backups"), dir+"-backups"
 	switch parent := filepath.Dir(dir); {
 	case sysfile.IsDir(inside):
-	case sysfile.IsDir(beside) && isOwnedLike(beside, dir):
+	case sysfile.IsDir(beside) && isOwnedLike(beside, dir) && Shelf(beside).isOurs():
 		return Shelf(beside)
 	case !sysfile.Exists(beside) && sysfile.IsWritableDir(parent) && isOnOneVolume(parent, dir):
 		return Shelf(beside)
@@ -42,14 +44,22 @@ func ShelfOf(store project.Store) Shelf {
 	return Shelf(inside)
 }
 
+func (s Shelf) isOurs() bool {
+	if sysfile.Exists(s.join(markerName)) {
+		return true
+	}
+	entries, err := os.ReadDir(string(s))
+	return err == nil && len(entries) == 0 || sysfile.Exists(s.join(markerName)) || len(s.numbers(journalSuffix)) > 0
+}
+
 // create makes no parent, so a process that outlives its project leaves nothing behind.
 func (s Shelf) create() error {
-	if err := os.Mkdir(string(s), 0o700); errors.Is(err, fs.ErrExist) {
+	if sysfile.Exists(s.join(markerName)) {
 		return nil
-	} else if err != nil {
+	} else if err := os.Mkdir(string(s), 0o700); err != nil && !errors.Is(err, fs.ErrExist) {
 		return err
 	}
-	return os.WriteFile(s.join(".gitignore"), []byte("*\n"), 0o600)
+	return errors.Join(os.WriteFile(s.join(markerName), nil, 0o600), os.WriteFile(s.join(".gitignore"), []byte("*\n"), 0o600))
 }
 
 func (s Shelf) join(name string) string { return filepath.Join(string(s), name) }
@@ -87,7 +97,7 @@ func (s Shelf) Rolling() []string {
 	return slices.Concat(s.paths(Suffix), s.paths(journalSuffix), s.drafts())
 }
 
-// Replaced lists the copies of what restores have replaced, newest first.
+// Replaced lists the copies of the databases that others have replaced, newest first.
 func (s Shelf) Replaced() []string { return s.paths(replacedSuffix) }
 
 func (s Shelf) drafts() (paths []string) {

@@ -19,7 +19,7 @@ import (
 
 type restoreOptions struct {
 	keyOptions
-	asJSON, dryRun, yes bool
+	asJSON, dryRun, yes, withJournal bool
 }
 
 func newRestoreCommand(a *app) *cobra.Command {
@@ -35,6 +35,7 @@ func newRestoreCommand(a *app) *cobra.Command {
 		RunE:    func(cmd *cobra.Command, args []string) error { return a.restore(cmd.Context(), args[0], o) },
 	}
 	cmd.Flags().BoolVar(&o.dryRun, "dry-run", false, "verify the backup and say what would change, and change nothing")
+	cmd.Flags().BoolVar(&o.withJournal, "with-journal", false, "also replay the changes that followed an automatic backup")
 	cmd.Flags().BoolVarP(&o.yes, "yes", "y", false, "do not ask")
 	cmd.Flags().StringArrayVarP(&o.identityFiles, "identity", "i", nil, "decrypt with the secret keys of age in this `file`; may be repeated")
 	cmd.Flags().StringVar(&o.passphraseFile, "passphrase-file", "", "take the passphrase from the first line of this `file`, and not from "+passphraseVariable+" or the terminal")
@@ -52,6 +53,7 @@ func (a *app) restore(ctx context.Context, path string, o restoreOptions) error 
 		return err
 	}
 	defer closeSource()
+	source.WithJournal = o.withJournal
 	result := upkeep.Restoration{DryRun: true}
 	progress := a.progress("Verifying")
 	result.RestorePlan, err = store.PlanRestore(ctx, found.Store, source)
@@ -60,7 +62,7 @@ func (a *app) restore(ctx context.Context, path string, o restoreOptions) error 
 	} else if o.dryRun {
 		return a.print(result, o.asJSON)
 	}
-	if result.ReplacesData() && !o.yes {
+	if (result.ReplacesData() || result.IsShared) && !o.yes {
 		fmt.Fprintln(a.stderr, terminal.Escape(result.String()))
 		if !a.agrees("Restore?") {
 			return errors.New("nothing was restored; add --yes to restore without being asked")

@@ -1,9 +1,11 @@
 package doctor
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"worldmodel/internal/backup"
@@ -33,10 +35,10 @@ func checkBackups(dir project.Store, points []backup.Point, operations *uint64) 
 	case len(points) > 0:
 		checks = append(checks, Check{backupsArea, OK, fmt.Sprintf("%s, as of %s, in %s", upkeep.Contents(points[0].State), ago(time.Since(points[0].At).Abs()), shelf), ""})
 	}
-	if fuller, ok := fullerBackup(points, operations); ok {
+	if fuller, ok := fullerBackup(shelf, points, operations); ok {
 		checks = append(checks, Check{
 			backupsArea, Note, "the database seems to have been replaced; a backup of the one before has " + upkeep.Contents(fuller.State),
-			"If you want that one back: world-model restore " + fuller.Path,
+			"If you want that one back: world-model restore --with-journal " + fuller.Path,
 		})
 	}
 	if failure := shelf.Failure(); failure != "" && operations != nil {
@@ -49,14 +51,16 @@ func checkBackups(dir project.Store, points []backup.Point, operations *uint64) 
 }
 
 // fullerBackup finds what was there before a database was started again, or was replaced by an old copy.
-func fullerBackup(points []backup.Point, operations *uint64) (backup.Point, bool) {
+func fullerBackup(shelf backup.Shelf, points []backup.Point, operations *uint64) (backup.Point, bool) {
 	if len(points) == 0 || operations == nil || *operations == 0 {
 		return backup.Point{}, false
 	}
-	fuller := points[0]
-	if fuller.Operations <= *operations {
-		fuller, _ = backup.Earlier(points)
+	candidates := []backup.Point{points[0]}
+	for _, path := range shelf.Replaced() {
+		candidates = append(candidates, backup.Describe(path))
 	}
+	earlier, _ := backup.Earlier(points)
+	fuller := slices.MaxFunc(append(candidates, earlier), func(a, b backup.Point) int { return cmp.Compare(a.Operations, b.Operations) })
 	return fuller, fuller.Path != "" && fuller.Operations > *operations
 }
 

@@ -44,7 +44,7 @@ func sourceOf(data []byte) Source {
 }
 
 func fileSource(path string) Source {
-	return Source{Path: path, Open: func() (io.Reader, error) {
+	return Source{Path: path, WithJournal: true, Open: func() (io.Reader, error) {
 		data, err := os.ReadFile(path)
 		return bytes.NewReader(data), err
 	}}
@@ -289,6 +289,45 @@ func TestAPurgeReachesEveryAutomaticCopyThatHasTheText(t *testing.T) {
 	}))
 	if inJournals := (world{t, w.dir + "-backups"}).holders(rareWords...); len(inJournals) > 0 || len(w.holders(rareWords...)) == 0 {
 		t.Errorf("it is in %v, or the damaged copy was changed", inJournals)
+	}
+}
+
+func TestADatabaseThatWasReplacedOutlivesTheBackupsAndPurgesOfTheNext(t *testing.T) {
+	w, old := newWorld(t), t.TempDir()
+	w.remember("", "early")
+	w.must(os.CopyFS(old, os.DirFS(w.dir.Database())))
+	for _, text := range []string{"second", "third", "fourth", "fifth"} {
+		w.remember("", text)
+	}
+	want := w.export()
+	for _, replace := range []func() error{
+		func() error {
+			return errors.Join(os.RemoveAll(w.dir.Database()), os.CopyFS(w.dir.Database(), os.DirFS(old)))
+		},
+		func() error { return os.RemoveAll(string(w.dir)) },
+		func() error { return os.RemoveAll(string(w.dir)) },
+	} {
+		w.must(replace())
+		w.purge(Purging{IDs: []string{w.remember("", leak).ID}})
+		for range 4 {
+			w.roll()
+		}
+	}
+	replaced := w.shelf().Replaced()
+	if w.restore(fileSource(replaced[len(replaced)-1])); w.export() != want {
+		t.Errorf("got %s", w.export())
+	}
+}
+
+func TestAPurgeFindsTheBackupsByAnyNameOfTheStore(t *testing.T) {
+	w, linked := newWorld(t), newWorld(t)
+	id := w.remember("", leak).ID
+	if err := os.Symlink(string(w.dir), string(linked.dir)); err != nil {
+		t.Skip(err)
+	}
+	linked.purge(Purging{IDs: []string{id}})
+	if left := (world{t, w.dir + "-backups"}).holders(rareWords...); len(left) > 0 {
+		t.Errorf("it is in %v", left)
 	}
 }
 

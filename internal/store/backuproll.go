@@ -12,6 +12,7 @@ import (
 	"worldmodel/internal/handover"
 	"worldmodel/internal/project"
 	"worldmodel/internal/sysfile"
+	"worldmodel/kv"
 	"worldmodel/kv/badgerkv"
 )
 
@@ -51,6 +52,9 @@ func roll(ctx context.Context, dir project.Store, isWanted func(backup.Shelf) bo
 		if unlock = release; !isWanted(shelf) {
 			return nil
 		}
+		if err := setAside(shelf, engine); err != nil {
+			return err
+		}
 		if draft, err = shelf.Next(); err != nil {
 			return err
 		}
@@ -71,6 +75,14 @@ func roll(ctx context.Context, dir project.Store, isWanted func(backup.Shelf) bo
 		return backup.Point{}, err
 	}
 	return backup.Describe(draft.Path), shelf.Prune()
+}
+
+func setAside(shelf backup.Shelf, current kv.DB) error {
+	header, err := describe(current, time.Now())
+	if err != nil {
+		return err
+	}
+	return shelf.SetAside(header)
 }
 
 // backUpIfDue follows a write that has closed the store. Doctor reports a backup that fails.

@@ -89,7 +89,7 @@ func (w *Writer) Purge(request Purging, who string) (Purged, error) {
 		return Purged{}, err
 	}
 	err = w.engine.Rewrite(p.layer, func() error {
-		if err := p.dropBackups(w.dir); err != nil {
+		if err := p.dropBackups(w.dir, w.engine); err != nil {
 			return err
 		}
 		files, err := p.sought.Files(w.dir, request.Spare)

@@ -11,6 +11,7 @@ import (
 	"worldmodel/internal/keys"
 	"worldmodel/internal/project"
 	"worldmodel/internal/sysfile"
+	"worldmodel/kv"
 )
 
 // damagedPrefix begins the name of a folder of the store to which a damaged database has been moved.
@@ -57,7 +58,7 @@ func (p *purge) refuseSought(r backup.Record) error {
 }
 
 // dropBackups comes before the database is replaced, so that no kill leaves a purged store with a backup that is not.
-func (p *purge) dropBackups(dir project.Store) error {
+func (p *purge) dropBackups(dir project.Store, current kv.DB) error {
 	shelf := backup.ShelfOf(dir)
 	if sysfile.Exists(string(shelf)) {
 		unlock, err := shelf.Lock()
@@ -65,6 +66,9 @@ func (p *purge) dropBackups(dir project.Store) error {
 			return fmt.Errorf("cannot purge the automatic backups: %w. Nothing was purged; check the owner and mode of %s", err, shelf)
 		}
 		defer unlock()
+		if err := setAside(shelf, current); err != nil {
+			return fmt.Errorf("cannot keep the backup of an earlier database: %w. Nothing was purged", err)
+		}
 	}
 	p.Copies = p.copies(dir)
 	return shelf.Remove(p.Backups...)

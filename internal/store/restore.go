@@ -26,9 +26,11 @@ import (
 type Source struct {
 	Open func() (io.Reader, error) // from its start, decrypted
 	Path string                    // beside which an automatic one has its journal
+	// WithJournal has that replayed too.
+	WithJournal bool
 }
 
-// read returns the state at the end of the backup's journal, and its records.
+// read returns the state that a restore leads to, and its records.
 func (s Source) read() (backup.Header, backup.Records, error) {
 	in, err := s.Open()
 	if err != nil {
@@ -39,7 +41,9 @@ func (s Source) read() (backup.Header, backup.Records, error) {
 		return backup.Header{}, nil, err
 	}
 	header, chain := r.Header, backup.Follow(s.Path, r.Header)
-	if len(chain) > 0 {
+	if !s.WithJournal {
+		chain = nil
+	} else if len(chain) > 0 {
 		header = chain[len(chain)-1].Header
 	}
 	if header.Format > uint(len(migrations)) {
@@ -73,7 +77,7 @@ func Restore(ctx context.Context, dir project.Store, source Source) (kept string
 			}
 			kept = aside
 		}
-		return r.commit(aside, true)
+		return r.commit(aside, kept != "") // no file is replaced unless a copy has been kept
 	})
 	return kept, err
 }

@@ -28,6 +28,10 @@ type RestorePlan struct {
 	Broken   bool          `json:"broken"`   // the database is damaged or lost
 	Memories Difference    `json:"memories"` // ended ones too
 	Rules    Difference    `json:"learned_rules"`
+
+	IsOfOther bool   `json:"of_another_store"`      // than the one that it replaces
+	IsShared  bool   `json:"shared_with_team"`      // what it brings goes to the team
+	LeftOut   uint64 `json:"operations_in_journal"` // that followed it, and are not replayed
 }
 
 // Difference is how a backup differs from the store.
@@ -47,10 +51,15 @@ func (p RestorePlan) ReplacesData() bool {
 func PlanRestore(ctx context.Context, dir project.Store, source Source) (plan RestorePlan, err error) {
 	ctx, cancel := withDeadline(ctx)
 	defer cancel()
+	var own backup.Header
 	compare := func(db kv.DB) error {
 		header, records, err := source.read()
 		if plan.Backup = header.State; err != nil {
 			return err
+		}
+		plan.IsOfOther, plan.IsShared = own.Operations > 0 && own.Store != "" && header.Store != "" && own.Store != header.Store, dir.IsInTeam()
+		for _, entry := range backup.Follow(source.Path, header) {
+			plan.LeftOut = max(entry.Operations, header.Operations) - header.Operations
 		}
 		return db.View(context.Background(), func(tx kv.Reader) error { return plan.compare(tx, records) })
 	}
@@ -61,7 +70,7 @@ func PlanRestore(ctx context.Context, dir project.Store, source Source) (plan Re
 				return err
 			}
 			header, err := describe(engine, time.Now())
-			if plan.Replaces = &header.State; err != nil {
+			if own, plan.Replaces = header, &header.State; err != nil {
 				return err
 			}
 		}

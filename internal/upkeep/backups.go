@@ -73,7 +73,7 @@ func ListBackups(dir project.Store) Backups {
 }
 
 func listed(p backup.Point) Backup {
-	b := Backup{Path: p.Path, State: p.State, Bytes: p.Bytes, Automatic: true}
+	b := Backup{Path: p.Path, State: p.Start(), Bytes: p.Bytes, Automatic: true}
 	if p.Problem != nil {
 		b.Problem = p.Problem.Error()
 	}
@@ -84,10 +84,10 @@ func listed(p backup.Point) Backup {
 func (all Backups) String() string {
 	lines := []string{"There is no automatic backup yet. `world-model backup` takes one now."}
 	if len(all.Automatic) > 0 {
-		lines = table(all.Automatic)
+		lines = append(table(all.Automatic), "Each has a journal of what followed, which `restore --with-journal` and `doctor --fix` replay.")
 	}
 	if len(all.Replaced) > 0 {
-		lines = append(append(lines, "", "What restores have replaced:"), table(all.Replaced)...)
+		lines = append(append(lines, "", "Databases that a restore or a new start has replaced:"), table(all.Replaced)...)
 	}
 	if len(all.Damaged) > 0 {
 		lines = append(lines, "", "Damaged databases, which are yours to delete:")

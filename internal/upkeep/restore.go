@@ -34,6 +34,15 @@ func (r Restoration) String() string {
 	if r.ReplacesData() && !r.Broken {
 		lines = append(append(lines, differences("Memories", r.Memories)...), differences("Learned rules", r.Rules)...)
 	}
+	if r.LeftOut > 0 {
+		lines = append(lines, fmt.Sprintf("Its journal has what followed (operations: %d), which --with-journal brings back too.", r.LeftOut))
+	}
+	if r.IsOfOther {
+		lines = append(lines, "The backup is of another store, perhaps that of another project.")
+	}
+	if r.IsShared {
+		lines = append(lines, "This clone is in a team, which gets whatever the backup has and it lacks. What the team has comes back.")
+	}
 	switch kept := terminal.Line(r.Kept); {
 	case kept != "" && filepath.Ext(kept) == "":
 		lines = append(lines, "What was left of the database is kept in "+kept+".")
