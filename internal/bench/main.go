@@ -35,6 +35,7 @@ func main() {
 	flag.IntVar(&o.year.conversations, "conversations", 5000, "conversations in the year")
 	flag.IntVar(&o.year.calls, "events", 1_000_000, "tool calls in the year")
 	onlyYear := flag.Bool("only-year", false, "measure nothing but the hook and the disk in a simulated year of heavy use")
+	onlyTeam := flag.Bool("only-team", false, "measure nothing but many clients, on one store and in a team; needs a PostgreSQL server installed")
 	onlyHook := flag.Bool("only-hook", false, "measure nothing but the hook")
 	onlySizes := flag.Bool("only-sizes", false, "measure nothing else")
 	onlyEdits := flag.Bool("only-edits", false, "measure nothing but seeding and the check after an edit")
@@ -57,12 +58,15 @@ func main() {
 		err = benchDashboard(os.Stdout, o)
 	} else if *onlyYear {
 		err = benchYear(os.Stdout, o)
+	} else if *onlyTeam {
+		err = benchTeam(os.Stdout, o)
 	} else if *onlyHook {
 		err = run(o)
 	} else if *onlySizes {
 		err = benchSizes(os.Stdout, o)
 	} else if err = run(o); err == nil || errors.Is(err, errMissed) {
-		err = errors.Join(err, benchEdits(os.Stdout, o), benchMCP(os.Stdout, o), benchDashboard(os.Stdout, o), benchSizes(os.Stdout, o), benchYear(os.Stdout, o))
+		err = errors.Join(err, benchEdits(os.Stdout, o), benchMCP(os.Stdout, o), benchDashboard(os.Stdout, o), benchSizes(os.Stdout, o), benchYear(os.Stdout, o),
+			benchTeam(os.Stdout, o))
 	}
 	if err != nil {
 		fmt.Fprintln(os.Stderr, "bench:", err)
