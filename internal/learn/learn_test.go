@@ -92,6 +92,26 @@ func TestRepeatsStrengthenOneRuleAndTwinsCountOnce(t *testing.T) {
 	w.teach(said("npmx"), learn.Learned, "block[npm]; pushback[npmx]")
 }
 
+func TestAWideBanDoesNotSpreadToWhereOnlyANarrowOneWasGiven(t *testing.T) {
+	inWeb := func(command string) learn.Draft {
+		draft := said(command)
+		draft.Rule.Paths = []string{"web/"}
+		return draft
+	}
+	w := newWorld(t)
+	w.teach(inWeb("npm"), learn.Learned, "pushback[npm] [web/]")
+	w.teach(said("npm publish"), learn.Learned, "pushback[npm] [web/]; pushback[npm publish]")
+
+	w = newWorld(t)
+	w.teach(said("npm publish"), learn.Learned, "pushback[npm publish]")
+	w.teach(inWeb("npm"), learn.Learned, "pushback[npm publish]; pushback[npm] [web/]")
+
+	w = newWorld(t) // here the rule keeps the id of the narrow ban
+	w.teach(inWeb("npm publish"), learn.Learned, "pushback[npm publish] [web/]")
+	w.teach(inWeb("npm"), learn.Strengthened, "pushback[npm] [web/]")
+	w.teach(said("npm publish"), learn.Strengthened, "block[npm] [web/]")
+}
+
 func TestADraftInDoubtWaits(t *testing.T) {
 	w := newWorld(t)
 	wrong := said("npm")

@@ -57,8 +57,17 @@ func covers(wide, narrow rules.Rule) bool {
 
 // reaches reports whether wide applies wherever narrow does.
 func reaches(wide, narrow rules.Rule) bool {
-	return isSubset(wide.Except, narrow.Except) && isSubset(wide.UnlessVia, narrow.UnlessVia) &&
-		(len(wide.Paths) == 0 || len(narrow.Paths) > 0 && isSubset(narrow.Paths, wide.Paths))
+	return isSubset(wide.Except, narrow.Except) && isSubset(wide.UnlessVia, narrow.UnlessVia) && spans(wide, narrow)
+}
+
+// spans is reaches for the paths alone.
+func spans(wide, narrow rules.Rule) bool {
+	return len(wide.Paths) == 0 || len(narrow.Paths) > 0 && isSubset(narrow.Paths, wide.Paths)
+}
+
+// joins reports whether one rule can stand for two without forbidding anything where neither did.
+func joins(a, b rules.Rule) bool {
+	return covers(a, b) && (covers(b, a) || spans(a, b)) || covers(b, a) && spans(b, a)
 }
 
 func isSubset(part, whole []string) bool {
@@ -73,7 +82,9 @@ func merged(had, again rules.Rule) rules.Rule {
 		rule.ID = had.ID
 	}
 	rule.Paths, rule.Except = union(had.Paths, again.Paths), union(had.Except, again.Except)
-	if len(had.Paths) == 0 || len(again.Paths) == 0 {
+	if covers(had, again) && !covers(again, had) { // a narrower ban must not carry the wider one to new places
+		rule.Paths = had.Paths
+	} else if len(had.Paths) == 0 || len(again.Paths) == 0 {
 		rule.Paths = nil
 	}
 	return rule

@@ -44,7 +44,7 @@ func (s *shelf) find(draft rules.Rule) int {
 		return i
 	}
 	return slices.IndexFunc(s.all, func(r learned.Rule) bool {
-		return r.State == learned.Active && r.Rule.Origin != rules.Agent && overlaps(r.Rule, draft)
+		return r.State == learned.Active && r.Rule.Origin != rules.Agent && joins(r.Rule, draft)
 	})
 }
 
