@@ -25,7 +25,7 @@ func Grant(ctx context.Context, p project.Project, message brief.Wish) (granted 
 	var reminders []memory.Memory
 	for _, w := range wishesIn(message.Text, now) {
 		m := memory.Memory{
-			Text: w.text, Kind: memory.Reminder, At: now.UTC(), AssertedBy: message.Harness, Confirmer: "user",
+			Text: w.text, Kind: memory.Reminder, At: now.UTC(), AssertedBy: message.Harness, Confirmer: memory.ByUser,
 			Evidence: []memory.Evidence{{Session: message.Session}},
 		}
 		if m.Due, m.File = w.due.UTC().Truncate(time.Second), fileNamed(ctx, p, message.Dir, w.subject); m.File == "" {
@@ -86,7 +86,7 @@ func fileNamed(ctx context.Context, p project.Project, dir, subject string) stri
 		return ""
 	}
 	output, _ := git.Output(ctx, p.Root, "ls-files", "-z", "--", "*/"+subject) // outside git it is not found
-	if found := strings.Split(string(output), "\x00"); len(found) == 2 {
+	if found := git.Names(output); len(found) == 1 {
 		return found[0]
 	}
 	if hasFolder {

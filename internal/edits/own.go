@@ -52,7 +52,7 @@ func listing(ctx context.Context, p project.Project) (string, error) {
 		if err != nil {
 			return "", err
 		}
-		names = strings.Split(string(output), "\x00")
+		names = git.Names(output)
 	} else {
 		files, err := changeset.List(ctx, p, []string{p.Root})
 		if err != nil {

@@ -1,6 +1,7 @@
 package edits
 
 import (
+	"slices"
 	"strings"
 
 	"worldmodel/internal/handiwork"
@@ -95,10 +96,7 @@ func (s *splitter) read(at int) int {
 		for end < len(s.Text) && s.Class(end) != source.Code && !s.InComment(end) {
 			end++
 		}
-		var words []string
-		for word := range handiwork.Words(s.Text[at:end]) {
-			words = append(words, word)
-		}
+		words := slices.Collect(handiwork.Words(s.Text[at:end]))
 		s.add(token{text: `"` + strings.Join(words, " "), at: at})
 		return end
 	}

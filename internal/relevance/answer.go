@@ -71,8 +71,7 @@ func fromStore(r *store.Reader, p prompt, q brief.Question) (answer brief.Answer
 	return answer, err
 }
 
-// search is the one place that finds a prompt's memories in the store. What another ranking is sure of, such as one by
-// embeddings, would follow those that choose returns, and would have to be there before Answer gives up on the store.
+// search finds a prompt's memories in the store, by their words alone.
 func search(r *store.Reader, p prompt, now time.Time) ([]brief.Item, error) {
 	query := recall.Query{Text: p.query(), Now: now, Limit: min(perPassage*len(p), maxCandidates), Alone: true, Unasked: true}
 	if query.Text == "" {

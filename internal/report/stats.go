@@ -116,7 +116,7 @@ func (s *Stats) countLearned(r *store.Reader) error {
 	}
 	return r.Each(func(m memory.Memory) error {
 		switch {
-		case m.Kind != "lesson" || m.RecordedAt.Before(s.Since):
+		case m.Kind != memory.Lesson || m.RecordedAt.Before(s.Since):
 		case m.IsCurrent():
 			s.Lessons.Current++
 		default:

@@ -51,7 +51,7 @@ func (b *cureBook) recurring(now time.Time) (summaries []memory.Memory) {
 			continue
 		}
 		if !exists {
-			m = memory.Memory{ID: fingerprint.Of(key)[:10], Text: advice, Kind: memory.Lesson, Key: key, At: now, AssertedBy: byConsolidate, EvidenceType: "bug_fix"}
+			m = memory.Memory{ID: fingerprint.Of(key)[:10], Text: advice, Kind: memory.Lesson, Key: key, At: now, AssertedBy: byConsolidate, EvidenceType: memory.BugFix}
 		}
 		m.SourceCount, m.ConfirmedAt = new(len(sources)), now
 		for _, source := range sources {

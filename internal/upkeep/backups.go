@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"worldmodel/internal/backup"
+	"worldmodel/internal/plural"
 	"worldmodel/internal/project"
 	"worldmodel/internal/store"
 	"worldmodel/internal/terminal"
@@ -36,15 +37,8 @@ func (b Backup) String() string {
 
 // Contents says what a store holds.
 func Contents(s backup.State) string {
-	return count(s.Memories, "memory", "memories") + ", " + count(s.Rules, "learned rule", "learned rules") + " and " +
-		count(int(s.Operations), "operation", "operations")
-}
-
-func count(n int, one, many string) string {
-	if n == 1 {
-		return "1 " + one
-	}
-	return fmt.Sprint(n, " ", many)
+	return plural.Count(s.Memories, "memory") + ", " + plural.Count(s.Rules, "learned rule") + " and " +
+		plural.Count(s.Operations, "operation")
 }
 
 func when(at time.Time) string { return at.Local().Format(time.DateTime) }

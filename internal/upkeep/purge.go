@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"worldmodel/internal/history"
+	"worldmodel/internal/plural"
 	"worldmodel/internal/terminal"
 )
 
@@ -24,7 +25,7 @@ func (p Purge) String() string {
 			lines = append(lines, "  "+terminal.Line(path))
 		}
 	}
-	deleted := "Deleted " + count(len(p.Backups), "file", "files") + " of automatic backups"
+	deleted := "Deleted " + plural.Count(len(p.Backups), "file") + " of automatic backups"
 	switch {
 	case p.DryRun:
 		list("These files of automatic backups would be deleted, and a fresh backup taken:", p.Backups)

@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"worldmodel/internal/plural"
 	"worldmodel/internal/store"
 	"worldmodel/internal/terminal"
 )
@@ -86,7 +87,7 @@ func describeLoss(r store.Repaired) (lines []string) {
 			numbers = fmt.Sprintf("numbers %d to %d", r.State.Operations+1, r.State.Operations+loss.Operations)
 		}
 		lines = append(lines, fmt.Sprintf("Lost: %s (%s), made after that and by %s, when the store had %s.",
-			count(int(loss.Operations), "operation", "operations"), numbers, when(loss.Until), count(loss.Memories, "memory", "memories")))
+			plural.Count(loss.Operations, "operation"), numbers, when(loss.Until), plural.Count(loss.Memories, "memory")))
 	case len(loss.Changes) > 0:
 		lines = append(lines, "Lost: changes that were made after that.")
 	case loss.IsKnown:
@@ -106,7 +107,7 @@ func describeLoss(r store.Repaired) (lines []string) {
 		lines = append(lines, fmt.Sprintf("All %d are listed in %s.", len(loss.Changes), terminal.Line(filepath.Join(r.Kept, store.LossFile))))
 	}
 	if loss.Events > 0 {
-		lines = append(lines, "Lost: "+count(int(loss.Events), "event", "events")+" of hooks, which `stats` and `why` would have shown.")
+		lines = append(lines, "Lost: "+plural.Count(loss.Events, "event")+" of hooks, which `stats` and `why` would have shown.")
 	} else if loss.IsKnown && !loss.HasAllEvents {
 		lines = append(lines, "Any events of hooks since then are lost; `stats` and `why` would have shown them.")
 	}

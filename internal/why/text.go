@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"worldmodel/internal/rules"
 	"worldmodel/internal/terminal"
@@ -60,7 +61,7 @@ func (p *page) past(a Answer) {
 	}
 	for _, v := range a.Verdicts {
 		p.gap()
-		p.line(0, v.At.Local().Format("2006-01-02 15:04:05"), v.Harness, v.Tool, v.Call)
+		p.line(0, v.At.Local().Format(time.DateTime), v.Harness, v.Tool, v.Call)
 		p.verdict("The call "+v.outcome()+".", v)
 	}
 	if len(a.Verdicts)+len(a.Briefs) == 0 {
