@@ -10,7 +10,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 	"time"
 
 	"worldmodel/internal/changeset"
@@ -160,7 +159,7 @@ func (s *sources) readDependents(x *code.Index) {
 
 func (s *sources) readHistory(ctx context.Context) {
 	if listed, err := git.Output(ctx, s.project.Root, "ls-files", "-z", "--cached", "--others", "--exclude-standard"); err == nil {
-		s.files = strings.Split(string(listed), "\x00")
+		s.files = slices.Compact(git.Names(listed)) // a conflict lists a path three times
 	}
 	head := changeset.Head(ctx, s.project.Root)
 	if head == "" || s.project.CommonDir == "" {

@@ -66,3 +66,15 @@ func TestPastBugsFollowARenameAndTakeInCures(t *testing.T) {
 		t.Errorf("got %+v, %v", r, err)
 	}
 }
+
+func TestATestInAMergeConflictCountsOnce(t *testing.T) {
+	repo := gittest.New(t)
+	repo.Commit(gittest.Commit{Message: "Start", Files: gittest.Files{"x.py": "x = 1\n", "test_x.py": "a = 1\n"}})
+	repo.Commit(gittest.Commit{Message: "Second", Files: gittest.Files{"test_x.py": "a = 2\n"}})
+	repo.Commit(gittest.Commit{Message: "Third", Files: gittest.Files{"test_x.py": "a = 3\n"}})
+	repo.Git("read-tree", "-m", "HEAD~2", "HEAD", "HEAD~1") // leaves the file unmerged
+	r, err := Of(t.Context(), repo.Project, "x.py")
+	if err != nil || len(r.Tests) != 1 || !slices.Equal(r.Tests[0].Reasons, []string{"is named after it"}) {
+		t.Errorf("got %+v, %v", r.Tests, err)
+	}
+}
