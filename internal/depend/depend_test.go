@@ -101,3 +101,13 @@ func TestDependents(t *testing.T) {
 		}
 	}
 }
+
+func TestTheInnermostFolderWinsOverTheRoot(t *testing.T) {
+	for _, dirs := range [][]string{{"a", "."}, {".", "a"}} {
+		for file, want := range map[string]string{"a/x.go": "a", "b/x.go": "."} {
+			if got, found := nearest(dirs, file); got != want || !found {
+				t.Errorf("%s among %q: got %q", file, dirs, got)
+			}
+		}
+	}
+}

@@ -36,7 +36,7 @@ func (g *Graph) only(tail string) (found string) {
 // nearest picks, of the folders that claim one name, the only one, or else the innermost that holds a file.
 func nearest(dirs []string, file string) (dir string, found bool) {
 	for _, d := range dirs {
-		if (len(dirs) == 1 || d == "." || strings.HasPrefix(file, d+"/")) && len(d) >= len(dir) {
+		if (len(dirs) == 1 || d == "." || strings.HasPrefix(file, d+"/")) && (dir == "." || len(d) > len(dir)) {
 			dir, found = d, true
 		}
 	}
