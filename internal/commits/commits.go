@@ -5,6 +5,8 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -74,8 +76,9 @@ func Update(ctx context.Context, p project.Project) (History, error) {
 	if p.CommonDir == "" || ctx.Err() != nil && len(h.Commits) == 0 {
 		return h, cmp.Or(err, ctx.Err())
 	}
-	old, _ := filepath.Glob(filepath.Join(p.Store.Code(), "fixes-*.snapshot"))
-	for _, path := range old {
+	old, _ := fs.Glob(os.DirFS(p.Store.Code()), "fixes-*.snapshot") // the folder's own path may hold a bracket
+	for _, name := range old {
+		path := filepath.Join(p.Store.Code(), name)
 		if info, err := os.Stat(path); err == nil && time.Since(info.ModTime()) > unused && path != fixesPath(p) {
 			_ = os.Remove(path) // or else the next time
 		}
@@ -109,7 +112,7 @@ func ReadAbout(ctx context.Context, p project.Project, tip string, names []strin
 	})
 }
 
-func read(ctx context.Context, p project.Project, tip string, readNew func(context.Context, project.Project, []string) ([]Commit, error)) (History, error) {
+func read(ctx context.Context, p project.Project, tip string, fetch func(context.Context, project.Project, []string) ([]Commit, error)) (History, error) {
 	if tip == "" || p.CommonDir == "" {
 		return History{}, nil
 	}
@@ -126,7 +129,7 @@ func read(ctx context.Context, p project.Project, tip string, readNew func(conte
 	for _, c := range kept {
 		known[c.ID] = c
 	}
-	fresh, err := readNew(ctx, p, slices.DeleteFunc(slices.Clone(ids), func(id string) bool { return known[id].ID != "" }))
+	fresh, err := fetch(ctx, p, slices.DeleteFunc(slices.Clone(ids), func(id string) bool { return known[id].ID != "" }))
 	for _, c := range fresh {
 		known[c.ID] = c
 	}
@@ -177,9 +180,7 @@ func arrange(commits []Commit, summary Summary) History {
 		for from, to := range c.Renamed {
 			moves[from] = now(to)
 		}
-		for from, to := range moves { // only now, since two files may have swapped names
-			renamed[from] = to
-		}
+		maps.Copy(renamed, moves) // only now, since two files may have swapped names
 		h.Commits = append(h.Commits, c)
 		h.count(c)
 	}

@@ -1,14 +1,18 @@
 package commits
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"worldmodel/internal/gittest"
+	"worldmodel/internal/project"
+	"worldmodel/internal/sysfile"
 )
 
 const (
@@ -189,5 +193,21 @@ func TestAFixAmongOtherWorkIsAPastBugButNotGuarded(t *testing.T) {
 		if isMixed(subject) != want {
 			t.Errorf("%q: want %v", subject, want)
 		}
+	}
+}
+
+func TestUnusedFixesGoOnlyFromTheOwnStoreWhateverItsPath(t *testing.T) {
+	p, top := withFix(t, "Fix a crash").Project, t.TempDir()
+	unusedIn := func(name string) string {
+		p.Store = project.Store(filepath.Join(top, name))
+		path := filepath.Join(p.Store.Code(), "fixes-gone.snapshot")
+		if err := errors.Join(os.MkdirAll(p.Store.Code(), 0o700), os.WriteFile(path, nil, 0o600), os.Chtimes(path, time.Time{}, time.Now().Add(-2*unused))); err != nil {
+			t.Fatal(err)
+		}
+		return path
+	}
+	other, own := unusedIn("app1"), unusedIn("app[1]")
+	if _, err := Update(t.Context(), p); err != nil || sysfile.Exists(own) || !sysfile.Exists(other) {
+		t.Errorf("own kept: %t, other kept: %t, %v", sysfile.Exists(own), sysfile.Exists(other), err)
 	}
 }
