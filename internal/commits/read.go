@@ -24,16 +24,16 @@ func readNew(ctx context.Context, p project.Project, ids []string) (commits []Co
 	if len(ids) == 0 {
 		return nil, nil
 	}
-	r := &reading{reader: changeset.NewReader(ctx, p.Root)}
-	defer func() { r.reader.Close() }()
+	reader := changeset.NewReader(ctx, p.Root)
+	defer func() { reader.Close() }()
 	err = changeset.Commits(ctx, p, ids, func(logged changeset.Commit) error {
-		c := r.commit(logged)
+		c := readCommit(reader, logged)
 		if ctx.Err() != nil {
 			return ctx.Err()
 		}
 		if commits = append(commits, c); c.Unreadable { // git may have ended over it
-			r.reader.Close()
-			r.reader = changeset.NewReader(ctx, p.Root)
+			reader.Close()
+			reader = changeset.NewReader(ctx, p.Root)
 		}
 		return nil
 	})
@@ -66,9 +66,7 @@ func readNewAbout(ctx context.Context, p project.Project, ids, names []string) (
 	return commits, err
 }
 
-type reading struct{ reader *changeset.Reader }
-
-func (r *reading) commit(logged changeset.Commit) Commit {
+func readCommit(reader *changeset.Reader, logged changeset.Commit) Commit {
 	message := logged.Message[:min(len(logged.Message), maxMessage)]
 	c := Commit{ID: logged.ID, Date: logged.Date, Reverts: reverted(message), Renamed: map[string]string{}}
 	c.Sweeping = logged.Bulk || len(logged.Files) > maxFiles
@@ -81,16 +79,16 @@ func (r *reading) commit(logged changeset.Commit) Commit {
 		}
 	}
 	if !c.Sweeping && saysFix(message) {
-		if c.Fixed, c.Unreadable = r.fixed(logged.Files, isMixed(subjectOf(message))); len(c.Fixed) > 0 {
+		if c.Fixed, c.Unreadable = fixedFiles(reader, logged.Files, isMixed(subjectOf(message))); len(c.Fixed) > 0 {
 			c.Subject = quotable(subjectOf(message))
 		}
 	}
 	return c
 }
 
-// fixed returns the source files whose code a fix has changed, with its lines unless they are too many, or
+// fixedFiles returns the source files whose code a fix has changed, with its lines unless they are too many, or
 // mixed with those of other work.
-func (r *reading) fixed(files []changeset.File, isMixed bool) (fixed map[string][]string, unreadable bool) {
+func fixedFiles(reader *changeset.Reader, files []changeset.File, mixed bool) (fixed map[string][]string, unreadable bool) {
 	files = slices.DeleteFunc(slices.Clone(files), func(f changeset.File) bool { return !handiwork.IsCode(f.Path) || IsTest(f.Path) })
 	if len(files) > maxFixedFiles {
 		return nil, false
@@ -99,7 +97,7 @@ func (r *reading) fixed(files []changeset.File, isMixed bool) (fixed map[string]
 	var names []string
 	var changes []*fixline.Change
 	for _, file := range files {
-		before, after, err := r.reader.Texts(file)
+		before, after, err := reader.Texts(file)
 		if err != nil {
 			fixed[file.Path], unreadable = nil, true
 		} else if max(len(before), len(after)) <= afteredit.MaxFileSize && !source.IsMade(file.Path, after) {
@@ -113,7 +111,7 @@ func (r *reading) fixed(files []changeset.File, isMixed bool) (fixed map[string]
 			fixed[names[i]], total, isSmall = lines, total+len(lines), isSmall && ok
 		}
 	}
-	if total > fixline.MaxLines || !isSmall || isMixed {
+	if total > fixline.MaxLines || !isSmall || mixed {
 		for name := range fixed {
 			fixed[name] = nil
 		}

@@ -4,7 +4,6 @@ import (
 	"context"
 	"path"
 	"slices"
-	"strings"
 	"sync"
 
 	"worldmodel/internal/action"
@@ -68,7 +67,7 @@ func inRemovedFolders(ctx context.Context, job codecheck.Job, fixes []fixline.Fi
 		return nil
 	}
 	listed, _ := git.Output(ctx, job.Project.Root, append([]string{"--literal-pathspecs", "ls-tree", "-rz", "--name-only", "HEAD", "--"}, job.Removed...)...)
-	names := slices.DeleteFunc(strings.Split(string(listed), "\x00"), func(name string) bool { return !handiwork.IsCode(name) || hasName(job.Files, name) })
+	names := slices.DeleteFunc(git.Names(listed), func(name string) bool { return !handiwork.IsCode(name) || hasName(job.Files, name) })
 	if len(names) > afteredit.MaxFiles {
 		homes := map[string]bool{}
 		for _, fix := range fixes {

@@ -55,7 +55,6 @@ func (c *Code) find(l Line) int {
 type Loss struct {
 	Number int    // in the text before; 0 if that is not known
 	Text   string // "" likewise
-	IsBack bool   // the line that had the bug has returned
 
 	tokens     string
 	expression string // what of them may be given a name, and moved alone
@@ -120,12 +119,12 @@ func (c *Change) losesAt(l Line, at int) (Loss, bool) {
 	if c.gain(loss.tokens) >= 0 || strings.Contains(c.After.tokens, l.inContext()) {
 		return Loss{}, false
 	}
-	loss.IsBack = l.was != "" && c.gain(l.was) > 0
+	bugIsBack := l.was != "" && c.gain(l.was) > 0
 	// Where the statement still begins as it did, its end has changed, and nothing has moved.
-	if from, to := expressionIn(loss.tokens); !loss.IsBack && from < to && c.gain(loss.tokens[:to]) < 0 && !strings.Contains(l.was, l.tokens[from:to]) {
+	if from, to := expressionIn(loss.tokens); !bugIsBack && from < to && c.gain(loss.tokens[:to]) < 0 && !strings.Contains(l.was, l.tokens[from:to]) {
 		loss.expression = loss.tokens[from:to]
 	}
-	if !loss.IsBack && (c.keepsCore(l, loss.tokens) || c.extends(loss.tokens) || c.renames(loss.tokens) || c.hasExpression(loss, 0)) {
+	if !bugIsBack && (c.keepsCore(l, loss.tokens) || c.extends(loss.tokens) || c.renames(loss.tokens) || c.hasExpression(loss, 0)) {
 		return Loss{}, false
 	}
 	loss.Number, loss.Text = c.Before.lineOf(at)

@@ -1,7 +1,6 @@
 package impact
 
 import (
-	"fmt"
 	"math"
 	"slices"
 	"time"
@@ -43,7 +42,7 @@ func (s *sources) risk(r Report, now time.Time) Risk {
 	tied := count(r.ChangesWith, func(p Partner) bool {
 		return p.Commits > leastTogether && 2*p.Commits >= r.Totals.Commits && !commits.IsTest(p.Path)
 	})
-	risk.add(tied, 0.05, 0.15, fmt.Sprintf("half or more of its commits also change %s", plural.Count(tied, "other file")))
+	risk.add(tied, 0.05, 0.15, "half or more of its commits also change "+plural.Count(tied, "other file"))
 
 	if s.isIndexed && len(r.Tests) == 0 {
 		risk.add(1, 0.15, 0.15, "no file of tests is known to cover it")

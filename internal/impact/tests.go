@@ -3,7 +3,6 @@ package impact
 import (
 	"cmp"
 	"fmt"
-	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -63,7 +62,7 @@ func (s *sources) tests(partners []Partner) []Test {
 		add(name, indirectWeight, "uses "+through+", which uses it")
 	}
 	tests := []Test{}
-	for t := range maps.Values(found) {
+	for _, t := range found {
 		tests = append(tests, *t)
 	}
 	slices.SortFunc(tests, func(a, b Test) int { return cmp.Or(cmp.Compare(b.score, a.score), strings.Compare(a.Name, b.Name)) })
@@ -109,7 +108,7 @@ func canTest(test, name string) bool {
 	return source.NewFile(test, "").Language == source.NewFile(name, "").Language || source.Listed(scripts, path.Ext(test)) && source.Listed(scripts, path.Ext(name))
 }
 
-// nearness counts the folders that two paths have in common, less those that only the first has.
+// nearness counts two for each folder of a file that a test lies in too, and takes off one for each other.
 func nearness(name, test string) (count int) {
 	folders := strings.Split(path.Dir(test), "/")
 	for folder := range strings.SplitSeq(path.Dir(name), "/") {
