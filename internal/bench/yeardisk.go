@@ -28,16 +28,19 @@ func (r room) plus(other room) room { return room{r.bytes + other.bytes, r.files
 func roomOf(store project.Store) (map[string]room, error) {
 	const blockSize = 512
 	parts := map[string]room{}
-	add := func(part string, info fs.FileInfo) error {
+	add := func(part string, info fs.FileInfo) {
 		if !slices.Contains(storeParts, part) {
 			part = theRest
 		}
 		parts[part] = parts[part].plus(room{info.Sys().(*syscall.Stat_t).Blocks * blockSize, 1})
-		return nil
 	}
-	return parts, errors.Join(
-		eachFile(string(store), func(name string, info fs.FileInfo) error { return add(strings.Split(name, "/")[0], info) }),
-		eachFile(string(backup.ShelfOf(store)), func(_ string, info fs.FileInfo) error { return add("backups", info) }))
+	return parts, errors.Join(eachFile(string(store), func(name string, info fs.FileInfo) error {
+		add(strings.Split(name, "/")[0], info)
+		return nil
+	}), eachFile(string(backup.ShelfOf(store)), func(_ string, info fs.FileInfo) error {
+		add("backups", info)
+		return nil
+	}))
 }
 
 // eachFile passes over a file that is deleted meanwhile.

@@ -27,7 +27,7 @@ func (w world) skewed(by time.Duration) world {
 	return w.under(func(cmd *exec.Cmd) int {
 		began := time.Now().Add(-10 * time.Millisecond) // a file's time is coarser
 		status := launch(cmd)
-		_ = filepath.WalkDir(string(w.store), func(path string, entry fs.DirEntry, err error) error {
+		_ = filepath.WalkDir(string(w.store), func(path string, _ fs.DirEntry, _ error) error {
 			if info, err := os.Lstat(path); err == nil && info.ModTime().After(began) && info.ModTime().Before(time.Now()) {
 				must(w, os.Chtimes(path, time.Time{}, info.ModTime().Add(by)))
 			}

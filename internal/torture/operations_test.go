@@ -338,7 +338,7 @@ func search(t testing.TB, db *store.Reader, word string) (ids []string) {
 	found, err := recall.Search(db, recall.Query{Text: word, Limit: 1000, Alone: true})
 	must(t, err)
 	for _, hit := range found.Hits {
-		ids = append(ids, hit.Memory.ID)
+		ids = append(ids, hit.ID)
 	}
 	slices.Sort(ids)
 	return ids

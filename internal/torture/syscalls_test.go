@@ -72,8 +72,9 @@ func (c systemCall) mappedFile() string {
 	mappings, _ := os.ReadFile(fmt.Sprintf("/proc/%d/maps", c.thread))
 	for line := range strings.Lines(string(mappings)) {
 		start, _, _ := strings.Cut(line, "-")
-		if address, _ := strconv.ParseUint(start, 16, 64); address == c.regs.Rdi && strings.Contains(line, "/") {
-			return strings.TrimSpace(line[strings.Index(line, "/"):])
+		_, path, isFile := strings.Cut(line, "/")
+		if address, _ := strconv.ParseUint(start, 16, 64); address == c.regs.Rdi && isFile {
+			return "/" + strings.TrimSpace(path)
 		}
 	}
 	return ""

@@ -214,16 +214,6 @@ func (w world) wantDecision(want string, call object) {
 	}
 }
 
-// perform is a call that passes and runs. It returns what the hook says afterwards.
-func (w world) perform(call object, effect func()) string {
-	w.Helper()
-	w.wantDecision("", call)
-	if effect != nil {
-		effect()
-	}
-	return w.hook("PostToolUse", call)
-}
-
 // wantGuarded tries each of the written rules, and a call that breaks none.
 func (w world) wantGuarded() {
 	w.Helper()
