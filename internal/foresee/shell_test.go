@@ -172,6 +172,16 @@ func TestWritesAreSeenWithoutTheirContent(t *testing.T) {
 	})
 }
 
+func TestTheValueOfALongOptionDoesNotTurnAnInputIntoAnOutput(t *testing.T) {
+	check(t, action.Shell, changes, map[string]string{
+		"xxd -len 16 a.txt":            "",
+		"xxd -R never -cols 8 a.txt":   "",
+		"xxd -seek 2 a.txt n":          "n opaque",
+		"uniq --skip-fields 1 a.txt":   "",
+		"uniq --check-chars 3 a.txt n": "n opaque",
+	})
+}
+
 func TestReadsAreOfContentThatIsShownOrPassedOn(t *testing.T) {
 	cases := map[string]string{
 		"grep -rn x src": "src", "rg x": ".", "a | rg x": "", "cat src none": "", "grep .env a.txt": "a.txt",

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"worldmodel/internal/overlay"
+	"worldmodel/internal/source"
 )
 
 // reader covers the programs that show or pass on the content of files.
@@ -179,9 +180,9 @@ func (r *runner) filter(args []string) status {
 	case "iconv":
 		valued += " f t from-code to-code"
 	case "uniq":
-		valued = "f s w"
+		valued = "f s w skip-fields skip-chars check-chars"
 	case "xxd":
-		valued = "c g l s o n"
+		valued, args = "c g l s o n R", shortenXxdOptions(args)
 	}
 	o := parseOptions(args, valued)
 	inputs, output := o.operands, o.value("o output")
@@ -193,4 +194,15 @@ func (r *runner) filter(args []string) status {
 	}
 	r.files.Write(r.path(output), unknown)
 	return likely
+}
+
+// shortenXxdOptions keeps the 16 of -len 16 from being taken for the input, and so the input for the output.
+func shortenXxdOptions(args []string) []string {
+	args = slices.Clone(args)
+	for i, arg := range args {
+		if source.Listed("-cols -groupsize -len -seek -offset -name", arg) {
+			args[i] = arg[:2]
+		}
+	}
+	return args
 }
