@@ -69,7 +69,7 @@ func (r *run) verifyWarnings() {
 	seen := map[string]bool{}
 	for mark := range marks.Of(conversation.Warned) {
 		id, name, _ := strings.Cut(mark.Subject, "\n")
-		if seen[mark.Subject] || lifted.Has(conversation.Allowed, id) {
+		if seen[mark.Subject] || lifted.Allows(id) {
 			continue
 		}
 		seen[mark.Subject] = true // the first mark has the file as it was before them all

@@ -4,6 +4,9 @@ import (
 	"os"
 	"strings"
 	"testing"
+	"time"
+
+	"worldmodel/internal/conversation"
 )
 
 const (
@@ -42,6 +45,17 @@ func TestAWarningThatWasNotHeededIsToldOnce(t *testing.T) {
 		wantNoText(t, string(a.stop()+a.prompt("And on.")), "src/a.ts")
 		wantEqual(t, "recorded", w.verified(), `unfixed["no-log"]`)
 	})
+}
+
+func TestAWarningOfARuleThatWasLiftedAndGivenAgainIsFollowedUp(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t, files{rulesFile: warnsOfLog})
+	a := w.agent("claude")
+	a.command("allow no-log")
+	w.must(conversation.In(w.store(), a.session, "").Add(conversation.Mark{Kind: conversation.Renewed, At: time.Now(), Subject: "no-log"}))
+	a.did(badWrite)
+	a.stop()
+	wantEqual(t, "recorded", w.verified(), `unfixed["no-log"]`)
 }
 
 func TestWhatTheEndOfATurnRecords(t *testing.T) {
