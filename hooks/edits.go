@@ -39,8 +39,8 @@ func (r *run) turnFile() conversation.File {
 }
 
 func (r *run) codeName(path string) string {
-	name, inside := sysfile.Below(r.home.Root, path)
-	if name = filepath.ToSlash(name); !inside || !handiwork.IsCode(name) || r.placeOf(filepath.Dir(path)) != r.home {
+	name := sourceName(r.home, path)
+	if name == "" || r.placeOf(filepath.Dir(path)) != r.home {
 		return ""
 	}
 	return name

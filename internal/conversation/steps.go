@@ -40,9 +40,7 @@ type Step struct {
 }
 
 // IsCommand reports whether the call is a command line.
-func (s Step) IsCommand() bool {
-	return s.Call.Tool == action.Shell || s.Call.Tool == action.PowerShell
-}
+func (s Step) IsCommand() bool { return s.Call.IsCommandLine() }
 
 func (f File) stepsPath() string { return string(f) + ".steps" }
 

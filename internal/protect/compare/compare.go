@@ -74,11 +74,6 @@ type comparison struct {
 	probes int        // that are left
 }
 
-func compile(all ...rules.Rule) *rules.Set {
-	set, _ := rules.Load(rules.Compile(all)) // it was compiled just now
-	return set
-}
-
 func (c *comparison) weigh(r rules.Rule) Loss {
 	loss := Loss{Rule: r, Whole: true}
 	for _, k := range keys() {
@@ -104,7 +99,7 @@ func (c *comparison) try(r rules.Rule, k key, pattern string) (gap Gap, stillSto
 	if c.probes <= 0 {
 		return c.lookUp(r, k, pattern)
 	}
-	old, now := compile(k.alone(r, pattern)), c.setFor(r, k, pattern)
+	old, now := rules.NewSet([]rules.Rule{k.alone(r, pattern)}), c.setFor(r, k, pattern)
 	makers := k.probes(c, r, pattern)
 	places := newPlaces(r, k, c.scope)
 	tried := false
@@ -157,7 +152,7 @@ func (c *comparison) setFor(r rules.Rule, k key, pattern string) *rules.Set {
 			for i := range all {
 				all[i].Before, all[i].RunFirst = nil, nil
 			}
-			c.set = compile(all...)
+			c.set = rules.NewSet(all)
 		}
 		return c.set
 	}
@@ -170,7 +165,7 @@ func (c *comparison) setFor(r rules.Rule, k key, pattern string) *rules.Set {
 			all = append(all, asBanOnEdits(other))
 		}
 	}
-	return compile(all...)
+	return rules.NewSet(all)
 }
 
 // asBanOnEdits returns a rule that is broken by the edits after which r makes its command wait.
@@ -184,7 +179,7 @@ func (c *comparison) isAmong(line string, patterns []string) bool {
 		return len(patterns) > 0
 	}
 	c.probes--
-	return len(compile(rules.Rule{ForbidCommand: patterns}).Check(c.running(line, "")(c.scope.Root).Action, c.scope)) > 0
+	return len(rules.NewSet([]rules.Rule{{ForbidCommand: patterns}}).Check(c.running(line, "")(c.scope.Root).Action, c.scope)) > 0
 }
 
 // waitsForAll reports whether running what a rule waits for is also running each of the commands.

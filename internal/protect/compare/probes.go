@@ -125,7 +125,7 @@ func requireProbes(c *comparison, _ rules.Rule, required string) []maker {
 	creating := func(text, path string) action.Action {
 		return action.Action{Changes: []action.Change{{Path: path, After: text}}}
 	}
-	wants := compile(rules.Rule{Require: []string{required}})
+	wants := rules.NewSet([]rules.Rule{{Require: []string{required}}})
 	for _, other := range c.after {
 		for _, part := range other.Require {
 			if c.probes--; len(wants.Check(creating(part, filepath.Join(c.scope.Root, "a.js")), c.scope)) > 0 {
