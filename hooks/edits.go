@@ -79,7 +79,7 @@ func (r *run) noteHandiwork() {
 	file := r.turnFile()
 	turn := handiwork.Turn{Root: r.home.Root, Marks: file.Marks(), Name: r.codeName}
 	var noted time.Time
-	for mark := range turn.Marks.Of(conversation.Noted) {
+	for mark := range turn.Marks.AsOf(r.Now).Of(conversation.Noted) {
 		noted = mark.At
 	}
 	turn.Steps = slices.DeleteFunc(r.conversation("").Steps(maxTurnSteps), func(step conversation.Step) bool {

@@ -59,7 +59,7 @@ func (r *run) history(s *share, set *rules.Set) *rules.History {
 		return nil
 	}
 	h := &rules.History{Ran: map[string]time.Time{}, Edited: map[string]time.Time{}}
-	steps, created := r.steps(s.at), map[string]bool{}
+	steps, created := r.steps(s.at).AsOf(r.Now), map[string]bool{}
 	for mark := range steps.Of(conversation.Ran) {
 		if mark.At.After(h.Ran[mark.Subject]) {
 			h.Ran[mark.Subject] = mark.At

@@ -17,6 +17,7 @@ import (
 func (r *run) isRepeat(found []rules.Violation, marks conversation.Marks) bool {
 	unheard, key, id := ruleIDs(found), r.callKey(), r.occurrence()
 	var compacted time.Time
+	marks = marks.AsOf(r.Now)
 	for mark := range marks.Of(conversation.Forgot) {
 		if mark.Subject == fingerprint.Of(r.Event.Agent) {
 			compacted = mark.At

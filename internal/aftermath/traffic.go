@@ -54,7 +54,7 @@ func visitsIn(traffic conversation.Marks) map[string]visit {
 
 // others returns the calls but one. A call of this model's own that never ended was refused, and is left out too.
 func (w Worktree) others(traffic conversation.Marks, call string) map[string]visit {
-	visits := visitsIn(traffic)
+	visits := visitsIn(traffic.AsOf(w.Now))
 	maps.DeleteFunc(visits, func(id string, v visit) bool { return id == call || v.ended.IsZero() && v.context == w.Context })
 	return visits
 }
