@@ -17,13 +17,14 @@ import (
 // run is the handling of one event.
 type run struct {
 	harness.Invocation
-	places  places
-	home    *place // of the conversation
-	reply   harness.Reply
-	notices []notice
-	synced  bool
-	learned bool         // from what the user typed
-	heard   []brief.Line // the rules that the user has just said, of which the model needs no brief
+	places    places
+	home      *place // of the conversation
+	reply     harness.Reply
+	notices   []notice
+	synced    bool
+	learned   bool         // from what the user typed
+	corrected bool         // the user is to hear what became of their message
+	heard     []brief.Line // the rules that the user has just said, of which the model needs no brief
 
 	memories recollection
 

@@ -36,6 +36,7 @@ func (r *run) listen() {
 		return
 	}
 	reply, err := r.teach(r.correction())
+	r.corrected = err != nil || len(reply.Lines) > 0
 	if err != nil {
 		r.recordFault(errors.New("a message could not be read for corrections: " + err.Error()))
 		r.notice("unheard", "world-model could not learn from your message ("+cause(err)+"). Run `world-model doctor`.")

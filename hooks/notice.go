@@ -87,8 +87,8 @@ func (r *run) giveNotices() {
 			}
 		}
 	})
-	// With nowhere to note that it was said, it is said only at the one event that comes once.
-	if len(news) == 0 || err != nil && r.Event.Kind != harness.Start {
+	// With nowhere to note that it was said, it is said only at a start, and with the fate of a correction, which come once.
+	if len(news) == 0 || err != nil && r.Event.Kind != harness.Start && !r.corrected {
 		return
 	}
 	if r.Event.Shows {

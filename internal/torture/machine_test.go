@@ -36,6 +36,8 @@ func throughTrouble(w world, advice string, begin func() (troubled world, end fu
 		}
 	}
 	wantSame(w, "the export meanwhile", troubled.cli("export"), stored)
+	// A correction is either kept for later, or the user is told that it was not.
+	heard := troubled.hook("UserPromptSubmit", object{"prompt": "No, never run `wipe --all` in this project."})
 	troubled.end()
 	end()
 
@@ -44,6 +46,9 @@ func throughTrouble(w world, advice string, begin func() (troubled world, end fu
 	w.wantReload()
 	w.cli("remember", "The port is 8080")
 	wantText(w, w.cli("export"), stored, "8080")
+	if w.Log(heard); !strings.Contains(heard, "could not learn") {
+		w.wantDecision("deny", shell("wipe --all"))
+	}
 	must(w, store.Verify(w.Context(), w.store))
 }
 
