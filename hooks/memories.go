@@ -10,7 +10,6 @@ import (
 	"worldmodel/internal/fingerprint"
 	"worldmodel/internal/harness"
 	"worldmodel/internal/journal"
-	"worldmodel/internal/sysfile"
 )
 
 // maxRecorded keeps a brief's event within a line of the spool.
@@ -80,7 +79,7 @@ func (r *run) published() *brief.Digest {
 		}
 		if digest, err := brief.ReadDigest(store); err == nil {
 			r.memories.published = &digest
-		} else if !errors.Is(err, fs.ErrNotExist) || sysfile.Exists(store.Database()) {
+		} else if !errors.Is(err, fs.ErrNotExist) || store.HasDatabase() {
 			r.memories.unread = err
 		}
 	}

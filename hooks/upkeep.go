@@ -22,7 +22,7 @@ const (
 
 // sync has the store publish a snapshot that a crash kept from it and take in what waits, and shows early whether it is sound.
 func (r *run) sync() {
-	if store := r.home.Store; !r.synced && store != "" && (sysfile.Exists(store.Database()) && !store.IsSealed() || r.home.HasPending(r.Env)) {
+	if store := r.home.Store; !r.synced && store != "" && (store.HasDatabase() && !store.IsSealed() || r.home.HasPending(r.Env)) {
 		r.synced = true
 		if !r.upgradesMeanwhile() {
 			r.serve(handover.Sync, syncWait)

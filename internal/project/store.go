@@ -132,7 +132,10 @@ func (s Store) Paused() string { return s.join("paused") }
 func (s Store) join(name string) string { return string(s) + string(filepath.Separator) + name }
 
 // HasDatabase reports whether anything has ever been stored.
-func (s Store) HasDatabase() bool { return s != "" && sysfile.Exists(s.Database()) }
+// A rewrite that was killed between its two renames leaves only the database that it had moved aside.
+func (s Store) HasDatabase() bool {
+	return s != "" && (sysfile.Exists(s.Database()) || sysfile.Exists(s.Database()+".replaced"))
+}
 
 // IsPaused reports whether the user has switched guarding and recording off.
 func (s Store) IsPaused() bool { return s != "" && sysfile.Exists(s.Paused()) }
