@@ -27,6 +27,7 @@ import (
 	"worldmodel/internal/ruleset"
 	"worldmodel/internal/seeding"
 	"worldmodel/internal/store"
+	"worldmodel/internal/upkeep"
 )
 
 func newHookServiceCommand(a *app) *cobra.Command {
@@ -86,6 +87,7 @@ func (a *app) maintain(ctx context.Context, p project.Project) error {
 			_ = ruleset.Backtest(ctx, p) // the last results stand, and `rule backtest` says what is wrong
 		}
 	})
+	upkeep.DropUnusedRules(p, a.env, time.Now())
 	if err := learn.CatchUp(ctx, p, a.env); err != nil {
 		return err
 	}

@@ -34,7 +34,7 @@ func (s Shelf) Open(now time.Time) (Book, error) {
 	if !s.hasSources() {
 		return empty(), nil
 	}
-	path := s.path()
+	path := s.Path()
 	kept, keptStamp, readErr := read(path)
 	settings := s.stampSettings(now)
 	if readErr == nil && bytes.Equal(keptStamp, kept.stamp(settings, now).Bytes) {
@@ -118,7 +118,8 @@ func (b Book) stamp(stamp sysfile.Stamp, now time.Time) sysfile.Stamp {
 	return stamp
 }
 
-func (s Shelf) path() string {
+// Path is where the book is kept, or "".
+func (s Shelf) Path() string {
 	store := s.Store()
 	if store == "" {
 		return ""

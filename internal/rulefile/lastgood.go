@@ -33,6 +33,9 @@ func projectLastGood(p project.Project) lastGood {
 	return lastGood{path: filepath.Join(p.Store.Rules(), copyName(owner+"\x00"+p.Worktree)), store: p.Store}
 }
 
+// LastGoodPath is where the copy of a worktree's rules file is kept, or "".
+func LastGoodPath(p project.Project) string { return projectLastGood(p).path }
+
 func userLastGood(env project.Env) lastGood {
 	if env.UserStateDir() == "" {
 		return lastGood{}

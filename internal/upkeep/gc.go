@@ -48,7 +48,7 @@ func Collect(ctx context.Context, p project.Project, env project.Env, dryRun boo
 	if err != nil {
 		return c, err
 	}
-	for _, path := range slices.Concat(expiredFiles(p.Store, now), expiredFiles(p.SpareStore(env), now)) {
+	for _, path := range slices.Concat(expiredFiles(p.Store, now), expiredFiles(p.SpareStore(env), now), unusedRules(p, env, now)) {
 		info, fileErr := os.Lstat(path)
 		if fileErr == nil && !dryRun {
 			fileErr = os.Remove(path)
