@@ -7,6 +7,7 @@ import (
 	"errors"
 	"io"
 	"io/fs"
+	"sync/atomic"
 	"syscall"
 )
 
@@ -23,14 +24,19 @@ func Read(path string, limit int64) ([]byte, error) {
 // leastMapped is the size from which mapping a file costs less than the fresh pages that a copy of it needs.
 const leastMapped = 16 << 10
 
-// View is Read for a short-lived process, and for a file that is only ever replaced whole. The bytes must not be changed.
+// mostMapped is more files than one hook reads. None is ever unmapped, so a server goes on with copies.
+const mostMapped = 64
+
+var mapped atomic.Int64
+
+// View is Read for a file that is only ever replaced whole. The bytes must not be changed.
 func View(path string, limit int64) ([]byte, error) {
 	fd, size, err := openRegular(path, limit)
 	if err != nil {
 		return nil, err
 	}
 	defer closeQuietly(fd)
-	if size >= leastMapped {
+	if size >= leastMapped && mapped.Add(1) <= mostMapped {
 		if data, err := syscall.Mmap(fd, 0, size, syscall.PROT_READ, syscall.MAP_PRIVATE); err == nil {
 			return data, nil
 		}
