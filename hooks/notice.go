@@ -53,7 +53,11 @@ func (r *run) recordFault(err error) {
 }
 
 func (r *run) storeTrouble(err error) {
-	r.notice("store", "world-model cannot use its store ("+cause(err)+"). Rules still apply. Run `world-model doctor`.")
+	text := "world-model cannot use its store (" + cause(err) + "). Rules still apply."
+	if !strings.Contains(text, "`world-model doctor") { // the store's own errors name their fix
+		text += " Run `world-model doctor`."
+	}
+	r.notice("store", text)
 }
 
 func (r *run) ruleProblems(problems []string) {
