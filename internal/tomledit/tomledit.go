@@ -87,16 +87,28 @@ func (t Table) Replace(text string, pairs ...string) (string, error) {
 	for _, pair := range pairs {
 		key, value, _ := strings.Cut(pair, " =")
 		i := slices.IndexFunc(statements, func(s Statement) bool { return slices.Equal(s.Key, []string{t.Parent, t.Name, key}) })
-		if i < 0 { // an inline table is written anew
-			if text, err = t.Remove(text); err != nil {
-				return "", err
-			}
-			return t.Add(text, pairs...)
+		if i < 0 {
+			return t.writeAnew(text, pairs)
 		}
 		head, old, _ := strings.Cut(statements[i].Text, "=")
 		statements[i].Text = head + "=" + value + old[len(strings.TrimRight(old, "\r\n")):]
 	}
 	return t.verified(text, Join(statements), true)
+}
+
+// writeAnew is Replace for a table in which a key has no line of its own, such as an inline one.
+func (t Table) writeAnew(text string, changed []string) (string, error) {
+	entry, _ := t.Get(text) // Remove reports a text that does not parse
+	others, _ := entry.(map[string]any)
+	for _, pair := range changed {
+		key, _, _ := strings.Cut(pair, " =")
+		delete(others, key)
+	}
+	text, err := t.Remove(text)
+	if err != nil {
+		return "", err
+	}
+	return t.Add(text, slices.Concat(changed, pairs(others))...)
 }
 
 // Remove removes the table and those below it. Lines that hold only a comment stay.

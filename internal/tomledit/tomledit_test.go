@@ -65,6 +65,19 @@ func TestReplacingKeepsTheTablesOtherKeys(t *testing.T) {
 	}
 }
 
+func TestReplacingKeepsTheOtherKeysOfATableThatIsWrittenAnew(t *testing.T) {
+	want := map[string]any{"c": "new", "wait": int64(60), "env": map[string]any{"K": "v"}}
+	for _, text := range []string{
+		"[servers]\nours = { c = 'old', wait = 60, env = { K = 'v' } }\n",
+		"[servers.ours]\nwait = 60\n[servers.ours.env]\nK = 'v'\n",
+	} {
+		after, err := table.Replace(text, `c = "new"`)
+		if got, _ := table.Get(after); err != nil || !reflect.DeepEqual(got, want) {
+			t.Errorf("%q became %q (%v)", text, after, err)
+		}
+	}
+}
+
 func TestWhatCannotBeEditedIsRefusedWithItsLine(t *testing.T) {
 	for text, want := range map[string]string{
 		"a = 1\nb = \n":        "line 2: not valid TOML",
