@@ -20,14 +20,15 @@ type removals struct {
 	pin, due                  bool
 }
 
+// apply works on copies of the lists, since edit compares the memory with what it was.
 func (r removals) apply(m *memory.Memory) {
-	m.Tags = slices.DeleteFunc(m.Tags, func(tag string) bool {
+	m.Tags = slices.DeleteFunc(slices.Clone(m.Tags), func(tag string) bool {
 		return slices.ContainsFunc(r.tags, func(named string) bool { return strings.EqualFold(strings.TrimPrefix(named, "#"), tag) })
 	})
-	m.Links = slices.DeleteFunc(m.Links, func(link memory.Link) bool {
+	m.Links = slices.DeleteFunc(slices.Clone(m.Links), func(link memory.Link) bool {
 		return slices.Contains(r.links, link.To) || slices.Contains(r.links, string(link.Type)+":"+link.To)
 	})
-	m.Alternatives = slices.DeleteFunc(m.Alternatives, func(option string) bool { return slices.Contains(r.alternatives, option) })
+	m.Alternatives = slices.DeleteFunc(slices.Clone(m.Alternatives), func(option string) bool { return slices.Contains(r.alternatives, option) })
 	m.Pinned = m.Pinned && !r.pin
 	if r.due {
 		m.Due = time.Time{}
