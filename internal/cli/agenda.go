@@ -3,7 +3,6 @@ package cli
 import (
 	"context"
 	"encoding/json"
-	"fmt"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -67,8 +66,8 @@ func newDoneCommand(a *app) *cobra.Command {
 
 func (a *app) grantWishes(ctx context.Context, p project.Project) error {
 	var message brief.Wish
-	if err := json.NewDecoder(a.stdin).Decode(&message); err != nil {
-		return fmt.Errorf("read the message from the hook: %w", err)
+	if err := a.readFromHook("message", &message); err != nil {
+		return err
 	}
 	granted, err := agenda.Grant(ctx, p, message)
 	if err != nil {
@@ -79,8 +78,8 @@ func (a *app) grantWishes(ctx context.Context, p project.Project) error {
 
 func (a *app) answerHook(ctx context.Context, p project.Project) error {
 	var question brief.Question
-	if err := json.NewDecoder(a.stdin).Decode(&question); err != nil {
-		return fmt.Errorf("read the question from the hook: %w", err)
+	if err := a.readFromHook("question", &question); err != nil {
+		return err
 	}
 	return json.NewEncoder(a.stdout).Encode(relevance.Answer(fleeting.Mark(ctx), p.Store, question))
 }

@@ -139,20 +139,10 @@ func (a *app) backupPath(p project.Project, target string, o backupOptions) (str
 		return "", errTaken(path)
 	case strings.HasSuffix(path, ".age") && !o.encrypts():
 		return "", fmt.Errorf("%s would not be encrypted; add --recipient or --passphrase, or give it another name", target)
-	case isSameFolder(filepath.Dir(path), p.Store.Database(), string(backup.ShelfOf(p.Store))):
+	case sysfile.SameFile(filepath.Dir(path), p.Store.Database()), sysfile.SameFile(filepath.Dir(path), string(backup.ShelfOf(p.Store))):
 		return "", fmt.Errorf("world-model replaces the files in %s; put the backup somewhere else", filepath.Dir(path))
 	}
 	return path, nil
-}
-
-func isSameFolder(folder string, others ...string) bool {
-	own, err := os.Stat(folder)
-	for _, path := range others {
-		if other, otherErr := os.Stat(path); err == nil && otherErr == nil && os.SameFile(own, other) {
-			return true
-		}
-	}
-	return false
 }
 
 func errTaken(path string) error {

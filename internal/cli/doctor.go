@@ -60,7 +60,7 @@ func (a *app) doctor(ctx context.Context, options doctorOptions) error {
 	progress := a.progress("Examining")
 	report := doctor.Examine(ctx, machine, dir, time.Now())
 	progress.End()
-	if report.Fixed, err = fixed, nil; options.asJSON {
+	if report.Fixed = fixed; options.asJSON {
 		err = a.printJSON(struct {
 			doctor.Report
 			Repaired *store.Repaired `json:"repaired,omitempty"`

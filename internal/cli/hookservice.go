@@ -69,6 +69,13 @@ func newStoreService(a *app, name string, serve func(context.Context, project.Pr
 	}}
 }
 
+func (a *app) readFromHook(what string, into any) error {
+	if err := json.NewDecoder(a.stdin).Decode(into); err != nil {
+		return fmt.Errorf("read the %s from the hook: %w", what, err)
+	}
+	return nil
+}
+
 func (a *app) sync(ctx context.Context, p project.Project) error {
 	if err := store.Mend(fleeting.Mark(ctx), p.Store); err != nil {
 		return err
@@ -118,16 +125,16 @@ func (a *app) judgeCall(ctx context.Context) error {
 		return err
 	}
 	var request protect.Request
-	if err := json.NewDecoder(a.stdin).Decode(&request); err != nil {
-		return fmt.Errorf("read the call from the hook: %w", err)
+	if err := a.readFromHook("call", &request); err != nil {
+		return err
 	}
 	return a.printJSON(judge.Call(ctx, request, dir, a.env))
 }
 
 func (a *app) listen(ctx context.Context, p project.Project) error {
 	var request cue.Request
-	if err := json.NewDecoder(a.stdin).Decode(&request); err != nil {
-		return fmt.Errorf("read the message from the hook: %w", err)
+	if err := a.readFromHook("message", &request); err != nil {
+		return err
 	}
 	request.Text = agenda.WithoutWishes(request.Text, time.Now())
 	reply, err := correction.Teach(ctx, p, a.env, request)
@@ -139,8 +146,8 @@ func (a *app) listen(ctx context.Context, p project.Project) error {
 
 func (a *app) inspectEdit(ctx context.Context, p project.Project) error {
 	var request afteredit.Request
-	if err := json.NewDecoder(a.stdin).Decode(&request); err != nil {
-		return fmt.Errorf("read the edit from the hook: %w", err)
+	if err := a.readFromHook("edit", &request); err != nil {
+		return err
 	}
 	// The process is short-lived, and collecting garbage would be a fifth of its time.
 	debug.SetGCPercent(-1)

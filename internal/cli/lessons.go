@@ -2,7 +2,6 @@ package cli
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
 	"time"
 
@@ -17,8 +16,8 @@ const lessonsWait = 500 * time.Millisecond
 // storeLessons prints a line for the user about each.
 func (a *app) storeLessons(ctx context.Context, p project.Project) error {
 	var batch lesson.Batch
-	if err := json.NewDecoder(a.stdin).Decode(&batch); err != nil {
-		return fmt.Errorf("read the lessons from the hook: %w", err)
+	if err := a.readFromHook("lessons", &batch); err != nil {
+		return err
 	}
 	news, err := teach.Store(ctx, p, a.env, batch)
 	for _, line := range news {

@@ -42,7 +42,7 @@ func findMove(m *install.Machine, asked []install.Site, searched []*install.Inst
 	if m.Project.Root == "" {
 		return found
 	}
-	folders := slices.Concat(oldstore.Find(m.Project, m.Env), []string{filepath.Join(m.Dir, project.OldStorePath)}, found.Stores())
+	folders := slices.Concat(m.Project.OldStores(m.Env), []string{filepath.Join(m.Dir, project.OldStorePath)}, found.Stores())
 	var chosen []string // by the user, and not by a file
 	for _, named := range []string{m.Env("WORLD_MODEL_DB_PATH"), options.oldStore} {
 		if named != "" {

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"worldmodel/internal/console"
+	"worldmodel/internal/plural"
 	"worldmodel/internal/terminal"
 )
 
@@ -23,7 +24,7 @@ const (
 
 // Check is one thing that was looked at.
 type Check struct {
-	Area   string `json:"area"` // "programs", "settings", "project", "rules", "store", "team", "model", "vectors", "linters", "hooks" or the name of a harness
+	Area   string `json:"area"` // "programs", "settings", "project", "rules", "store", "backups", "team", "code", "model", "vectors", "linters", "hooks" or the name of a harness
 	Status Status `json:"status"`
 	Text   string `json:"text"`
 	Fix    string `json:"fix,omitempty"`
@@ -67,12 +68,9 @@ func (r Report) Print(out io.Writer, palette console.Palette) {
 	for _, line := range r.Fixed {
 		fmt.Fprint(out, "\nMended: ", terminal.Line(line))
 	}
-	switch faults {
-	case 0:
+	if faults == 0 {
 		fmt.Fprintln(out, "\nNo faults.")
-	case 1:
-		fmt.Fprintln(out, "\n1 fault.")
-	default:
-		fmt.Fprintf(out, "\n%d faults.\n", faults)
+	} else {
+		fmt.Fprintf(out, "\n%s.\n", plural.Count(faults, "fault"))
 	}
 }

@@ -207,7 +207,7 @@ func (c Constraint) record(rule rules.Rule, doubt string) learned.Rule {
 		rule.Message = "Use `" + rule.Good[0] + "`, not `" + rule.Forbid[0] + "`."
 	case len(rule.Forbid) > 0:
 		rule.Message = "Do not use `" + rule.Forbid[0] + "`."
-	case rule.Message == "" && rule.IsAdvice():
+	case rule.IsAdvice():
 		doubt = cmp.Or(doubt, "it has neither a reason nor an example that can be forbidden")
 		fallthrough
 	default:

@@ -171,7 +171,7 @@ func correctionsOf(r learned.Rule) (all []Decision) {
 			continue
 		}
 		all = append(all, Decision{
-			ID: fingerprint.Of(r.Rule.ID, e.Occasion)[:12], Session: cmp.Or(e.Session, UnknownSession), At: Time{e.At}, Type: Correction, Rule: r.Rule.ID,
+			ID: fingerprint.Of(r.Rule.ID, e.Occasion), Session: cmp.Or(e.Session, UnknownSession), At: Time{e.At}, Type: Correction, Rule: r.Rule.ID,
 			Proposal: object("content", e.Before), Correction: object("content", e.After), File: Text(e.File), Reasoning: Text(cmp.Or(e.Quote, r.Rule.Message)),
 		})
 	}

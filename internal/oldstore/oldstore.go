@@ -24,9 +24,6 @@ type Options struct {
 	Zone   *time.Location // of the times that name none; the local one if nil
 }
 
-// Find lists the project's old stores, imported or not. Importing one again takes only its new rows.
-func Find(p project.Project, env project.Env) []string { return p.OldStores(env) }
-
 // importer is one run.
 type importer struct {
 	Options
