@@ -161,6 +161,7 @@ func TestWritesAreSeenWithoutTheirContent(t *testing.T) {
 		"git -C src rm -r deep; git mv .env e":       "src/deep/ deleted; e from .env [A=1\n] to [A=1\n]; .env deleted",
 		"mv src lib":                                 "lib/ from src opaque; src/ deleted",
 		"mv .env $X":                                 ".env deleted",
+		"rsync -a src/deep/ . --timeout 30":          "c.ts from src/deep/c.ts [] to [let c\n]",
 		"rsync -a src/deep/ .; scp h:x/n .":          "c.ts from src/deep/c.ts [] to [let c\n]; n opaque",
 		"echo x > t; mv t .env":                      ".env [A=1\n] to [x\n]",
 		"cd none && a && echo > n":                   "none/n [] to [\n]",

@@ -103,9 +103,12 @@ func (r *runner) link(o options) status {
 }
 
 func (r *runner) rsync(args []string) status {
-	valued := "e f B T rsh filter exclude include exclude-from include-from files-from chmod chown port"
+	valued := "e f B M T @ rsh filter exclude include exclude-from include-from files-from chmod chown port address backup-dir block-size bwlimit " +
+		"checksum-choice compare-dest compress-choice compress-level contimeout copy-as copy-dest debug groupmap iconv info link-dest log-file " +
+		"log-file-format max-alloc max-delete max-size min-size modify-window out-format outbuf partial-dir password-file protocol remote-option " +
+		"rsync-path skip-compress sockopts stop-after stop-at suffix temp-dir timeout usermap write-batch"
 	if args[0] == "scp" {
-		valued = "i o P F J l c S"
+		valued = "i o P F J l c S D X"
 	}
 	o := parseOptions(args, valued)
 	if o.has("n dry-run list-only") || len(o.operands) < 2 {
