@@ -91,9 +91,19 @@ func (t Table) Replace(text string, pairs ...string) (string, error) {
 			return t.writeAnew(text, pairs)
 		}
 		head, old, _ := strings.Cut(statements[i].Text, "=")
-		statements[i].Text = head + "=" + value + old[len(strings.TrimRight(old, "\r\n")):]
+		statements[i].Text = head + "=" + value + afterValue(old)
 	}
 	return t.verified(text, Join(statements), true)
+}
+
+// afterValue returns the comment and the line end that follow a value. Only the parser can tell a # in a string.
+func afterValue(text string) string {
+	for i := range len(text) {
+		if text[i] == '#' && Decode("x ="+text[:i], new(any)) == nil {
+			return text[len(strings.TrimRight(text[:i], " \t")):]
+		}
+	}
+	return text[len(strings.TrimRight(text, "\r\n")):]
 }
 
 // writeAnew is Replace for a table in which a key has no line of its own, such as an inline one.

@@ -149,3 +149,10 @@ func FuzzAnEditIsRefusedOrChangesOnlyTheTable(f *testing.F) {
 		}
 	})
 }
+
+func TestReplacingAValueKeepsItsComment(t *testing.T) {
+	got, err := tomledit.Table{Parent: "a", Name: "b"}.Replace("[a.b]\r\nc = \"x # y\"  # mine\r\n", `c = "z"`)
+	if want := "[a.b]\r\nc = \"z\"  # mine\r\n"; got != want || err != nil {
+		t.Errorf("got %q and %v, want %q", got, err, want)
+	}
+}
