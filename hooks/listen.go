@@ -1,7 +1,6 @@
 package hooks
 
 import (
-	"encoding/json"
 	"errors"
 	"slices"
 	"strings"
@@ -35,7 +34,8 @@ func (r *run) listen() {
 	if isRejection && (cue.Spoken(event.Text) == "" || r.hasRun()) || !isRejection && !cue.MayTeach(event.Text) {
 		return
 	}
-	reply, err := r.teach(r.correction())
+	var reply cue.Reply
+	err := r.askChild(r.correction(), &reply, listenWait, r.home.dir, handover.Listen)
 	r.corrected = err != nil || len(reply.Lines) > 0
 	if err != nil {
 		r.recordFault(errors.New("a message could not be read for corrections: " + err.Error()))
@@ -71,18 +71,6 @@ func (r *run) correction() cue.Request {
 		request.Stopped = strings.Fields(ids)
 	}
 	return request
-}
-
-func (r *run) teach(request cue.Request) (reply cue.Reply, err error) {
-	defer func() { r.Core.Input = nil }()
-	if r.Core.Input, err = json.Marshal(request); err != nil {
-		return reply, err
-	}
-	output, err := r.child(listenWait, r.home.dir, handover.Service, handover.Listen)
-	if err == nil {
-		err = json.Unmarshal(output.Stdout, &reply)
-	}
-	return reply, err
 }
 
 // keepLifted notes what the user has allowed, and what they have forbidden again since.
