@@ -137,7 +137,7 @@ func (p Program) Start(dir string, args ...string) error {
 	return err
 }
 
-func (p Program) detach(dir string, args []string) (ended <-chan error, err error) {
+func (p Program) detach(dir string, args []string) (ended <-chan struct{}, err error) {
 	path, err := p.find()
 	if err != nil {
 		return nil, err
@@ -147,9 +147,12 @@ func (p Program) detach(dir string, args []string) (ended <-chan error, err erro
 	if err := child.Start(); err != nil {
 		return nil, err
 	}
-	outcome := make(chan error, 1)
-	go func() { outcome <- child.Wait() }() // which also keeps a server from collecting zombies
-	return outcome, nil
+	over := make(chan struct{})
+	go func() { // which also keeps a server from collecting zombies
+		_ = child.Wait() // it records its own faults
+		close(over)
+	}()
+	return over, nil
 }
 
 func (p Program) find() (string, error) {

@@ -72,7 +72,7 @@ func readOrder(args []string) (order Order, ok bool) {
 		ok = words[0] == Unlists || words[0] == "merge"
 	case "team":
 		words = words[1:]
-		ok = words[0] == "join" || words[0] == "leave"
+		ok = slices.Contains([]string{"join", "leave"}, words[0])
 	case "review":
 		words = words[1:]
 		ok = slices.Contains([]string{"accept", "reject", "edit"}, words[0])

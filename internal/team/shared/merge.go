@@ -113,8 +113,9 @@ func Meet(mine, theirs Item, sent time.Time) (_ Item, ok bool) {
 	}
 	own, team := *mine.Memory, *theirs.Memory
 	isCopy := own.RecordedAt.Equal(team.RecordedAt)
+	saysTheSame := own.Repeats(team) || isCopy && own.Text == team.Text && own.Key == team.Key
 	switch {
-	case mine.Stays(false) || !own.Repeats(team) && !(isCopy && own.Text == team.Text && own.Key == team.Key):
+	case mine.Stays(false) || !saysTheSame:
 		return Item{}, false
 	case own.IsCurrent() && team.IsCurrent():
 		team, ok = team.Absorbing(own)
