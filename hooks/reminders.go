@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 	"time"
 
 	"worldmodel/internal/action"
@@ -56,13 +57,24 @@ func alarmOf(m brief.Memory) string {
 	return fingerprint.Of(m.ID, strconv.FormatInt(m.Due.Unix(), 10), m.Topic, m.File)
 }
 
+// firedAlarms has the marks of each alarm, since spent reminders pile up and each prompt asks about all of them.
+type firedAlarms map[string][]conversation.Mark
+
+func (r *run) fired() firedAlarms {
+	byAlarm := firedAlarms{}
+	for mark := range r.firings().Marks().Of(conversation.Fired) {
+		byAlarm[mark.Subject] = append(byAlarm[mark.Subject], mark)
+	}
+	return byAlarm
+}
+
 // firingsLeft is 0 also if the memory has come up in this conversation.
-func (r *run) firingsLeft(m brief.Memory, fired conversation.Marks) int {
-	alarm, here, seen := alarmOf(m), fingerprint.Of(r.session()), map[string]bool{}
-	for mark := range fired.Of(conversation.Fired) {
+func (r *run) firingsLeft(m brief.Memory, fired firedAlarms) int {
+	here, seen := fingerprint.Of(r.session()), map[string]bool{}
+	for _, mark := range fired[alarmOf(m)] {
 		session, occasion, _ := strings.Cut(mark.Detail, " ")
 		switch {
-		case mark.Subject != alarm, session == here && occasion == r.occasion() && r.isJustNow(mark):
+		case session == here && occasion == r.occasion() && r.isJustNow(mark):
 		case session == here:
 			return 0
 		default:
@@ -74,12 +86,9 @@ func (r *run) firingsLeft(m brief.Memory, fired conversation.Marks) int {
 
 // topics are those of the tasks and reminders that can still come up.
 func (r *run) topics() map[string]string {
-	topics, fired := map[string]string{}, conversation.Marks("")
-	if len(r.published().Agenda) > 0 {
-		fired = r.firings().Marks()
-	}
+	topics, fired := map[string]string{}, sync.OnceValue(r.fired)
 	for _, m := range r.published().Agenda {
-		if m.Topic != "" && r.Event.Agent == "" && r.firingsLeft(m, fired) > 0 {
+		if m.Topic != "" && r.Event.Agent == "" && r.firingsLeft(m, fired()) > 0 {
 			topics[m.ID] = m.Topic
 		}
 	}
@@ -111,7 +120,7 @@ func (r *run) fire(items []brief.Item) {
 	if len(items) == 0 {
 		return
 	}
-	fired, counts := r.firings().Marks(), r.Event.Agent == "" && !r.Event.Unattended
+	fired, counts := r.fired(), r.Event.Agent == "" && !r.Event.Unattended
 	items = slices.DeleteFunc(items, func(item brief.Item) bool {
 		had, has := r.given().Has[item.ID]
 		return r.firingsLeft(item.Memory, fired) == 0 || !counts && has && !had.Why.IsOpening()
