@@ -172,6 +172,11 @@ func TestMaintenanceBoundsTheFiles(t *testing.T) {
 	if tables, logs := len(f.contents(".sst")), len(f.contents(".vlog")); tables > flattenAt+1 || logs > 2 {
 		t.Errorf("%d tables and %d value logs are left", tables, logs)
 	}
+	const bytesPerWriter = 14
+	left, err := listFiles(f.dir)
+	if f.must(err); left.manifest.Size() > bytesPerWriter*(flattenAt+8) {
+		t.Errorf("the manifest has %d bytes, as if it listed every table that there ever was", left.manifest.Size())
+	}
 	f.expectKeys(OpenReadOnly, cycles)
 }
 

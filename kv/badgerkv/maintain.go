@@ -61,7 +61,10 @@ func (db *DB) Maintain() (err error) {
 		if err != nil {
 			return err
 		}
-		return closeEngine(merging.engine)
+		if err := closeEngine(merging.engine); err != nil {
+			return err
+		}
+		return shortenManifest(db.dir)
 	})
 	if err == nil && size > recentSize {
 		db.awaitCompactors()
