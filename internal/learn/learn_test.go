@@ -3,6 +3,7 @@ package learn_test
 import (
 	"context"
 	"crypto/rand"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -182,6 +183,22 @@ func TestABusyStoreLosesNothingAndNoFileHoldsASecret(t *testing.T) {
 	if _, err := os.Stat(w.Store.Pending()); err == nil {
 		t.Error("something is still pending")
 	}
+}
+
+func TestATeachingThatCannotBeReadWaitsForALaterWriter(t *testing.T) {
+	w := newWorld(t)
+	w.teach(said("pip"), learn.Learned, "pushback[pip]")
+	waiting, elsewhere := filepath.Join(w.Store.Pending(), "1-1.json"), filepath.Join(t.TempDir(), "unmounted")
+	if err := errors.Join(os.Mkdir(w.Store.Pending(), 0o700), os.Symlink(elsewhere, waiting)); err != nil {
+		t.Skip(err)
+	}
+	w.teach(said("yarn"), learn.Learned, "pushback[pip]; pushback[yarn]")
+
+	data, err := json.Marshal(learn.Teaching{Drafts: []learn.Draft{said("npm")}})
+	if err := errors.Join(err, os.WriteFile(elsewhere, data, 0o600), learn.CatchUp(t.Context(), w.Project, noEnv)); err != nil {
+		t.Fatal(err)
+	}
+	w.want("pushback[npm]; pushback[pip]; pushback[yarn]")
 }
 
 func (w world) wantNowhere(text string) {

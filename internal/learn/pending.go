@@ -2,6 +2,7 @@ package learn
 
 import (
 	"encoding/json"
+	"errors"
 	"os"
 	"path/filepath"
 	"slices"
@@ -46,8 +47,12 @@ func takePending(folders []string, w *store.Writer) (outcomes []Outcome, err err
 	}
 	slices.SortFunc(paths, func(a, b string) int { return strings.Compare(filepath.Base(a), filepath.Base(b)) })
 	for _, path := range paths {
+		data, err := sysfile.Read(path, maxPendingSize)
+		if err != nil && !errors.Is(err, sysfile.ErrTooLarge) {
+			continue // the next writer may be able to read it
+		}
 		var t Teaching
-		if data, err := sysfile.Read(path, maxPendingSize); err == nil && json.Unmarshal(data, &t) == nil {
+		if json.Unmarshal(data, &t) == nil {
 			stored, err := t.store(w)
 			if outcomes = append(outcomes, stored...); err != nil {
 				return outcomes, err
