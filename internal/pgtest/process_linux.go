@@ -20,9 +20,9 @@ func asServer() *syscall.SysProcAttr {
 	return attributes
 }
 
-func giveToServer(dir string) error {
+func giveToServer(path string) error {
 	if os.Geteuid() != 0 {
 		return nil
 	}
-	return os.Chown(dir, nobody, nobody)
+	return os.Chown(path, nobody, nobody)
 }

@@ -3,6 +3,7 @@ package team
 import (
 	"cmp"
 	"context"
+	"crypto/tls"
 	"errors"
 	"fmt"
 	"maps"
@@ -99,7 +100,7 @@ func resolve(ctx context.Context, p project.Project, env project.Env, request Jo
 		}
 	}
 	if address := strings.TrimSpace(request.URL); address != "" {
-		m.URL = address
+		m.URL = withFullPaths(address, env.Home())
 	} else if m.URL == "" {
 		if m.Team, err = known(env, m.Project, from); err != nil {
 			return m, from, err
@@ -153,6 +154,9 @@ func (m member) withIDs(ctx context.Context, fix string, use func(context.Contex
 	if err == nil {
 		defer ids.Close()
 		err = use(ctx, ids)
+	}
+	if _, untrusted := errors.AsType[*tls.CertificateVerificationError](err); untrusted {
+		fix = "give the host by the name in its certificate, and the certificate of whoever signed that as sslrootcert=FILE"
 	}
 	if err != nil {
 		return fmt.Errorf("cannot use %s: %s. Nothing was changed; %s", shownAddress(m.URL), oneLine(err), fix)

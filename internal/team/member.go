@@ -5,7 +5,6 @@ package team
 import (
 	"errors"
 	"fmt"
-	"net/url"
 	"strings"
 
 	"worldmodel/internal/config"
@@ -62,34 +61,6 @@ func findMember(p project.Project, env project.Env) (member, error) {
 }
 
 func (m member) open() (*pgkv.DB, error) { return pgkv.Open(m.URL, "project/"+m.Project) }
-
-// parseAddress quotes nothing, since a mistyped address may have its password anywhere.
-func parseAddress(address string) (*url.URL, error) {
-	parsed, err := url.Parse(address)
-	if err != nil || parsed.Scheme != "postgres" && parsed.Scheme != "postgresql" || parsed.Opaque != "" || strings.Contains(parsed.Path, "@") || parsed.Fragment != "" {
-		return nil, errors.New("that is no PostgreSQL address; write it as postgres://USER@HOST:5432/DATABASE, " +
-			"and keep the password in ~/.pgpass or spell its special characters as %2F, %23 and so on")
-	}
-	return parsed, nil
-}
-
-func hasPassword(address *url.URL) bool {
-	_, has := address.User.Password()
-	return has || strings.Contains(strings.ToLower(address.RawQuery), "password")
-}
-
-// shownAddress has no password, and none of the parameters, which may be secret too.
-func shownAddress(address string) string {
-	parsed, err := parseAddress(address)
-	if err != nil {
-		return "the team's database"
-	}
-	shown := url.URL{Scheme: parsed.Scheme, Host: parsed.Host, Path: parsed.Path}
-	if parsed.User != nil {
-		shown.User = url.User(parsed.User.Username())
-	}
-	return shown.String()
-}
 
 // oneLine joins what the driver says of each attempt to connect.
 func oneLine(err error) string {
