@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"worldmodel/internal/backup"
 	"worldmodel/internal/moment"
 	"worldmodel/internal/plural"
 	"worldmodel/internal/project"
@@ -17,6 +18,7 @@ import (
 	"worldmodel/internal/store"
 	"worldmodel/internal/team"
 	"worldmodel/internal/terminal"
+	"worldmodel/internal/upkeep"
 )
 
 // Status is the state of one project.
@@ -33,6 +35,8 @@ type Status struct {
 	Team      *team.Status       `json:"team,omitempty"`
 
 	*store.Status // nil if the store cannot be read, so that no count is a false 0
+
+	onlyBackedUp string // what a backup has, if the store is empty
 }
 
 // RuleFile is a rules file that was found.
@@ -70,6 +74,11 @@ func gatherStatus(ctx context.Context, p project.Project, env project.Env, more 
 			return err
 		}
 		status.Status = &counts
+		if _, operations, err := r.Extent(); err == nil && operations == 0 {
+			if holding, ok := store.NewestHolding(backup.ShelfOf(p.Store).Points()); ok {
+				status.onlyBackedUp = upkeep.Contents(holding.State)
+			}
+		}
 		return more(r)
 	})
 	return status, err
@@ -113,6 +122,9 @@ func (s Status) String() string {
 		for _, name := range slices.Sorted(maps.Keys(s.LastCalls)) {
 			add("Last call:", "%s from %s", moment.Minute(s.LastCalls[name]), name)
 		}
+	}
+	if s.onlyBackedUp != "" {
+		add("Backup:", "the store is empty, but `world-model doctor --fix` can bring back %s", s.onlyBackedUp)
 	}
 	for _, dir := range s.OldStores {
 		add("Old store:", "%s", project.ImportHint(dir))
