@@ -5,6 +5,7 @@ package torture
 import (
 	"encoding/binary"
 	"errors"
+	"os"
 	"os/exec"
 	"runtime"
 	"syscall"
@@ -46,11 +47,12 @@ func (tr tracer) launcher(t testing.TB) func(*exec.Cmd) int {
 		}
 		must(t, err)
 		defer cmd.Process.Release() //nolint:errcheck // it has been waited for
-		watchdog := time.AfterFunc(stuckAfter, func() { _ = cmd.Process.Kill() })
+		watchdog := time.AfterFunc(stuckAfter, func() { _ = cmd.Process.Signal(syscall.SIGQUIT) }) // at which Go prints its stacks and exits
 		own := tr
 		status, err := own.follow(cmd.Process.Pid)
 		if must(t, err); !watchdog.Stop() {
-			t.Fatalf("%v was still running after %v", cmd.Args, stuckAfter)
+			stacks, _ := os.ReadFile(cmd.Stderr.(*os.File).Name())
+			t.Fatalf("%v was still running after %v:\n%s", cmd.Args, stuckAfter, stacks)
 		}
 		return status
 	}
@@ -108,7 +110,14 @@ func (tr *tracer) atCall(thread int) {
 		return
 	}
 	call := &systemCall{thread: thread}
-	if tr.threads[thread] = call; unix.PtraceGetRegs(thread, &call.regs) != nil || tr.before == nil || tr.killing {
+	if tr.threads[thread] = call; unix.PtraceGetRegs(thread, &call.regs) != nil || tr.killing {
+		return
+	}
+	if call.regs.Orig_rax == unix.SYS_SETSID { // a detached child has to stay in the group that follow waits for
+		call.regs.Orig_rax = unix.SYS_GETPID
+		_ = unix.PtraceSetRegs(thread, &call.regs)
+	}
+	if tr.before == nil {
 		return
 	}
 	if call.failure, tr.killing = tr.before(*call); call.failure != 0 {
