@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"reflect"
+	"slices"
 	"strings"
 	"syscall"
 	"testing"
@@ -114,6 +115,26 @@ func TestADiskThatFillsAtAnyStepLosesNothingAndSplitsNothing(t *testing.T) {
 		}
 		return syscall.ENOSPC, false
 	})
+}
+
+// Badger's own merge would delete the old tables all the same, so even a short run takes each of these steps.
+func TestAMergeThatCannotWriteATableLosesNothing(t *testing.T) {
+	t.Parallel()
+	s := newSweeper(newWorld(t), commands[slices.IndexFunc(commands, func(c command) bool { return c.name == "merge" })])
+	for chosen, seen := 0, 1; seen >= chosen; chosen++ {
+		seen = 0
+		s.interrupt(s.world, 0, func(at step, _ int) (syscall.Errno, bool) {
+			if at.needsRoom && at.name != "msync" && strings.HasSuffix(at.path, ".sst") {
+				if seen++; seen == chosen+1 {
+					return syscall.ENOSPC, false
+				}
+			}
+			return 0, false
+		}, new(bool))
+		if seen == 0 {
+			t.Fatal("no table was written")
+		}
+	}
 }
 
 // someCommands is the first and one other in a short run.

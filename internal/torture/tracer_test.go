@@ -46,7 +46,7 @@ func (tr tracer) launcher(t testing.TB) func(*exec.Cmd) int {
 			t.Skip("this machine forbids ptrace")
 		}
 		must(t, err)
-		defer cmd.Process.Release() //nolint:errcheck // it has been waited for
+		defer cmd.Process.Release()                                                                //nolint:errcheck // it has been waited for
 		watchdog := time.AfterFunc(stuckAfter, func() { _ = cmd.Process.Signal(syscall.SIGQUIT) }) // at which Go prints its stacks and exits
 		own := tr
 		status, err := own.follow(cmd.Process.Pid)

@@ -18,8 +18,8 @@ func closeEngine(engine *badger.DB) error {
 		defer func() { closed <- err }()
 		defer recoverDamage(&err)
 		err = engine.Close()
-		if failed := failuresOf(engine); failed.err() != nil || failed.merge.Load() {
-			err = errors.Join(err, failed.err(), unlistAbandoned(engine.Opts().Dir))
+		if failure := failuresOf(engine).err(); failure != nil {
+			err = errors.Join(err, failure, unlistAbandoned(engine.Opts().Dir))
 		}
 	}()
 	for {

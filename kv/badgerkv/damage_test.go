@@ -120,18 +120,12 @@ func TestBytesThatRotInALargeTableAreFoundAndNeverMerged(t *testing.T) {
 		}
 		f.must(db.Close())
 	}
-	for range flattenAt - 1 {
-		// Without compactors, as Badger's own merges check nothing.
-		db, err := start(engineOptions(f.dir).WithNumCompactors(0))
-		f.must(err)
-		f.must(errors.Join(set(db, "k", "value"), db.engine.Close()))
-	}
-	db, err := start(engineOptions(f.dir).WithNumCompactors(0))
-	f.must(err)
+	f.fill(mergeAt - 1)
+	db = f.open()
 	if err := db.Maintain(); !errors.Is(err, kv.ErrDamaged) {
 		t.Errorf("maintenance gave %v, want ErrDamaged", err)
 	}
-	f.must(db.engine.Close())
+	f.must(db.Close())
 }
 
 func FuzzNoChangedTablePassesForSound(f *testing.F) {

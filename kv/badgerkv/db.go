@@ -20,8 +20,7 @@ type DB struct {
 	scratch  string // the folder of a copy, removed on Close
 
 	writing    sync.Mutex   // Badger is told not to look for conflicts
-	spanned    bool         // the sentinels have been written
-	written    int          // bytes, since Badger started
+	written    int          // bytes
 	running    sync.RWMutex // held to restart Badger
 	stopPaging func()
 	closing    sync.Once
@@ -50,18 +49,15 @@ func (db *DB) Update(ctx context.Context, write func(kv.Writer) error) error {
 	if err := failuresOf(db.engine).err(); err != nil {
 		return err
 	}
-	if err := db.takeLongRun(); err != nil {
-		return err
+	if db.written >= longRun {
+		db.pageOut()
 	}
 	tx := &transaction{}
 	err := db.engine.Update(func(txn *badger.Txn) error {
 		tx.txn = txn
-		if err := write(tx); err != nil || !tx.wrote || db.spanned {
-			return err
-		}
-		return tx.setSentinels()
+		return write(tx)
 	})
-	db.spanned, db.written = db.spanned || err == nil && tx.wrote, db.written+tx.size
+	db.written += tx.size
 	return err
 }
 
@@ -74,7 +70,7 @@ func (db *DB) Verify() (err error) {
 		}
 		return files.check(thoroughly)
 	}
-	// Tables come and go under a writer, and only Badger can hold them still.
+	// Tables come under a writer, and only Badger knows which are complete.
 	defer recoverDamage(&err)
 	if err := db.engine.VerifyChecksum(); err != nil {
 		return damaged("%s", firstLine(err.Error()))
@@ -93,7 +89,10 @@ func (db *DB) Close() (err error) {
 			defer db.stopPaging()
 		}
 		defer recoverDamage(&err)
-		err = closeEngine(db.engine)
+		isOverdue := db.isOverdue()
+		if err = closeEngine(db.engine); err == nil && isOverdue {
+			_ = merge(db.dir) // what was written is stored, and Maintain reports why this fails
+		}
 		if db.scratch != "" {
 			_ = os.RemoveAll(db.scratch)
 		} else if !db.engine.Opts().ReadOnly {

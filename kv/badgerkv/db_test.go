@@ -122,7 +122,7 @@ func TestAReaderChangesNoFileAndMakesNoDatabase(t *testing.T) {
 
 func TestAFleetingReaderKeepsNoWriterOut(t *testing.T) {
 	f := newFolder(t)
-	f.fill(flattenAt)
+	f.fill(mergeAt)
 	reader, err := OpenReadOnly(fleeting.Mark(t.Context()), f.dir, f.lock)
 	f.must(err)
 	f.must(reader.Close())
@@ -134,7 +134,7 @@ func TestAFleetingReaderKeepsNoWriterOut(t *testing.T) {
 	if logs := f.contents(".mem"); len(logs) > 0 {
 		t.Error("the writer was left open too")
 	}
-	f.expectKeys(OpenReadOnly, flattenAt+1)
+	f.expectKeys(OpenReadOnly, mergeAt+1)
 }
 
 func TestWritesSyncAgainAfterABulkThatFailed(t *testing.T) {
@@ -164,17 +164,17 @@ func TestAWaitForTheLockEndsWithItsDeadlineAndLeavesNothingHeld(t *testing.T) {
 
 func TestMaintenanceBoundsTheFiles(t *testing.T) {
 	f := newFolder(t)
-	const cycles = 2*flattenAt + 2
+	const cycles = 2*mergeAt + 2
 	for i := range cycles {
 		db := f.open()
 		f.must(errors.Join(set(db, "k"+strconv.Itoa(1000+i), "value"), db.Maintain(), db.Close()))
 	}
-	if tables, logs := len(f.contents(".sst")), len(f.contents(".vlog")); tables > flattenAt+1 || logs > 2 {
+	if tables, logs := len(f.contents(".sst")), len(f.contents(".vlog")); tables > mergeAt+1 || logs > 2 {
 		t.Errorf("%d tables and %d value logs are left", tables, logs)
 	}
 	const bytesPerWriter = 14
 	left, err := listFiles(f.dir)
-	if f.must(err); left.manifest.Size() > bytesPerWriter*(flattenAt+8) {
+	if f.must(err); left.manifest.Size() > bytesPerWriter*(mergeAt+8) {
 		t.Errorf("the manifest has %d bytes, as if it listed every table that there ever was", left.manifest.Size())
 	}
 	f.expectKeys(OpenReadOnly, cycles)
@@ -196,7 +196,7 @@ func TestOnlyTheOwnerCanReadTheFiles(t *testing.T) {
 
 func TestAFewWritesToALargeDatabaseLeaveItsOldTablesAlone(t *testing.T) {
 	f := newFolder(t)
-	const large = longRun/kv.MaxValue + 2 // so that Badger is restarted on the way
+	const large = 2 * mergeAtSize / kv.MaxValue
 	db, value := f.open(), string(make([]byte, kv.MaxValue))
 	for i := range large {
 		f.must(set(db, "k"+strconv.Itoa(1000+i), value))
@@ -204,7 +204,7 @@ func TestAFewWritesToALargeDatabaseLeaveItsOldTablesAlone(t *testing.T) {
 	f.must(errors.Join(db.Maintain(), db.Close()))
 	before, err := listFiles(f.dir)
 	f.must(err)
-	for i := range flattenAt + 1 {
+	for i := range mergeAt + 1 {
 		db = f.open()
 		f.must(errors.Join(set(db, "k"+strconv.Itoa(2000+i), "value"), db.Maintain(), db.Close()))
 	}
@@ -216,8 +216,8 @@ func TestAFewWritesToALargeDatabaseLeaveItsOldTablesAlone(t *testing.T) {
 			kept += table.Size()
 		}
 	}
-	if kept < before.size/2 || len(after.tables) >= flattenAt {
+	if kept < before.size/2 || len(after.tables) >= mergeAt {
 		t.Errorf("%d of %d bytes were left alone, and there are %d tables", kept, before.size, len(after.tables))
 	}
-	f.expectKeys(OpenReadOnly, large+flattenAt+1)
+	f.expectKeys(OpenReadOnly, large+mergeAt+1)
 }

@@ -17,10 +17,7 @@ import (
 )
 
 // failures is Badger's logger, which alone hears of what goes wrong on its goroutines.
-type failures struct {
-	merge atomic.Bool
-	flush atomic.Pointer[error]
-}
+type failures struct{ flush atomic.Pointer[error] }
 
 func failuresOf(engine *badger.DB) *failures { return engine.Opts().Logger.(*failures) }
 
@@ -33,14 +30,9 @@ func (f *failures) Errorf(format string, args ...any) {
 	}
 }
 
-func (f *failures) Warningf(format string, _ ...any) {
-	if strings.Contains(strings.ToLower(format), "compact") {
-		f.merge.Store(true)
-	}
-}
-
-func (f *failures) Infof(string, ...any)  {}
-func (f *failures) Debugf(string, ...any) {}
+func (f *failures) Warningf(string, ...any) {}
+func (f *failures) Infof(string, ...any)    {}
+func (f *failures) Debugf(string, ...any)   {}
 
 func (f *failures) err() error {
 	if err := f.flush.Load(); err != nil {

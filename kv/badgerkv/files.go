@@ -171,3 +171,10 @@ func makePrivate(dir string) {
 		}
 	}
 }
+
+func syncFolder(dir string) {
+	if folder, err := os.Open(dir); err == nil {
+		_ = folder.Sync() // not every system can sync a folder
+		_ = folder.Close()
+	}
+}

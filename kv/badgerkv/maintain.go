@@ -2,42 +2,32 @@ package badgerkv
 
 import (
 	"errors"
-	"math"
-	"slices"
-	"time"
 
 	"github.com/dgraph-io/badger/v4"
-	"github.com/dgraph-io/badger/v4/table"
 
 	"worldmodel/kv"
 )
 
 const (
-	// flattenAt is the number of tables in level 0, one for each time the database was written, that calls for a merge.
-	flattenAt = 32
-	// recentSize is the most that is worth rewriting after every few writes.
-	recentSize = 24 << 20
+	// mergeAt is the number of tables in level 0, one for each time the database was written, that calls for a merge.
+	mergeAt = 32
+	// mergeAtSize is the size of those tables that does.
+	mergeAtSize = 24 << 20
+	// overdueAt is the number at which Close merges them, for writers that never call Maintain.
+	overdueAt = 2 * mergeAt
 	// longRun is how many bytes a writer writes before it is taken for an import.
 	longRun = 32 << 20
 )
 
 // NeedsMaintenance reports whether Maintain has work to do.
 func (db *DB) NeedsMaintenance() bool {
-	_, size := db.recent()
-	return db.engine.Levels()[0].NumTables >= flattenAt || size > recentSize
+	unmerged := db.engine.Levels()[0]
+	return unmerged.NumTables >= mergeAt || unmerged.Size > mergeAtSize
 }
 
-// recent returns the level into which level 0 is merged, and the size of both, unless that level is the last.
-func (db *DB) recent() (base int, size int64) {
-	levels := db.engine.Levels()
-	if base = slices.IndexFunc(levels, func(level badger.LevelInfo) bool { return level.IsBaseLevel }); base < len(levels)-1 {
-		size = levels[base].Size
-	}
-	return base, size + levels[0].Size
-}
+func (db *DB) isOverdue() bool { return !db.readOnly && db.engine.Levels()[0].NumTables >= overdueAt }
 
-// Maintain merges the tables that writers have left, once there are many. In a large database it merges them only with
-// other recent writes, and moves those further down when they have grown large.
+// Maintain merges the tables that writers have left, once there are many.
 func (db *DB) Maintain() (err error) {
 	if db.readOnly {
 		return kv.ErrReadOnly
@@ -47,52 +37,8 @@ func (db *DB) Maintain() (err error) {
 	if !db.NeedsMaintenance() {
 		return nil
 	}
-	deepest, size := db.recent()
-	if size > recentSize {
-		deepest = db.engine.Opts().MaxLevels
-		db.pageOut()
-	}
-	err = db.restart(engineOptions(db.dir), func() error {
-		if err := checkLevels(db.dir, deepest); err != nil {
-			return err
-		}
-		// Flatten would rewrite everything. Badger merges level 0 alone only as it closes.
-		merging, err := start(engineOptions(db.dir).WithCompactL0OnClose(true).WithNumCompactors(0))
-		if err != nil {
-			return err
-		}
-		if err := closeEngine(merging.engine); err != nil {
-			return err
-		}
-		return shortenManifest(db.dir)
-	})
-	if err == nil && size > recentSize {
-		db.awaitCompactors()
-	}
-	return err
-}
-
-// awaitCompactors gives Badger's own, which no short-lived process leaves the time, up to a minute to finish.
-func (db *DB) awaitCompactors() {
-	isOverfull := func(level badger.LevelInfo) bool { return level.Level > 0 && level.Score >= 1 && level.Adjusted >= 1 }
-	for end := time.Now().Add(time.Minute); time.Now().Before(end) && slices.ContainsFunc(db.engine.Levels(), isOverfull); {
-		time.Sleep(10 * time.Millisecond)
-	}
-}
-
-// takeLongRun leaves all merging to Maintain once a writer has written much. Badger would merge the same data again and
-// again, and some of it into one table that it builds in memory.
-func (db *DB) takeLongRun() error {
-	if db.written < longRun || db.engine.Opts().NumCompactors == 0 {
-		return nil
-	}
-	return db.stopMerging(true)
-}
-
-func (db *DB) stopMerging(syncs bool) error {
 	db.pageOut()
-	settings := engineOptions(db.dir).WithNumCompactors(0).WithNumLevelZeroTablesStall(math.MaxInt32)
-	return db.restart(settings.WithSyncWrites(syncs), func() error { return nil })
+	return db.restart(engineOptions(db.dir), func() error { return merge(db.dir) })
 }
 
 // InBulk calls write, whose transactions survive a kill at once, but a power cut only when InBulk has returned.
@@ -101,7 +47,8 @@ func (db *DB) InBulk(write func() error) error {
 	restart := func(syncs bool) error {
 		db.writing.Lock()
 		defer db.writing.Unlock()
-		return db.stopMerging(syncs)
+		db.pageOut()
+		return db.restart(engineOptions(db.dir).WithSyncWrites(syncs), func() error { return nil })
 	}
 	if db.readOnly {
 		return kv.ErrReadOnly
@@ -129,20 +76,16 @@ func (db *DB) restart(settings badger.Options, meanwhile func() error) (err erro
 		return err
 	}
 	err = meanwhile()
+	files, openErr := listFiles(db.dir)
+	if openErr == nil {
+		openErr = files.removeLeftovers() // of a log that Badger has emptied and could not delete
+	}
+	if openErr != nil {
+		return errors.Join(err, openErr)
+	}
 	reopened, openErr := start(settings)
 	if openErr == nil {
-		db.engine, db.spanned, db.written = reopened.engine, false, 0
+		db.engine = reopened.engine
 	}
 	return errors.Join(err, openErr)
-}
-
-// checkLevels checks every block of the tables down to a level, since a merge would give altered bytes a fresh checksum.
-func checkLevels(dir string, deepest int) error {
-	live, err := files{dir: dir}.liveTables()
-	for id, listed := range live {
-		if err == nil && int(listed.Level) <= deepest {
-			_, err = checkTable(table.NewFilename(id, dir), true)
-		}
-	}
-	return err
 }

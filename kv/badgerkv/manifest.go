@@ -18,14 +18,10 @@ import (
 
 const manifestMagicSize = 8
 
-// shortenManifest leaves in the manifest of a closed database only its live tables. Each writer adds a table to that log,
-// and each open replays it; Badger shortens it only after 10,000 writers, by when an open takes twice as long.
-func shortenManifest(dir string) error {
+// writeManifest replaces the manifest of a closed database by one record. Each writer adds to that log and each open
+// replays it; Badger would shorten it only after 10,000 writers, by when an open takes twice as long.
+func writeManifest(dir string, live map[uint64]badger.TableManifest) error {
 	path := filepath.Join(dir, badger.ManifestFilename)
-	live, err := files{dir: dir}.liveTables()
-	if err != nil {
-		return err
-	}
 	old, err := os.ReadFile(path)
 	if err != nil {
 		return err

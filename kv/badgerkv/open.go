@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"math"
 	"os"
 	"path/filepath"
 
@@ -159,13 +160,13 @@ func engineOptions(dir string) badger.Options {
 	return defaults.
 		WithMemTableSize(8 << 20). // never lower it: replaying a larger log ends the process
 		WithBlockSize(16 << 10).   // each open reads an index entry for every block, and maps every table
-		WithBaseTableSize(8 << 20).
+		WithBaseTableSize(tableSize).
 		WithValueThreshold(1 << 20).
 		WithValueLogFileSize(16 << 20).
 		WithNumMemtables(2).
-		WithNumCompactors(2).
-		WithNumLevelZeroTables(flattenAt - 1). // late, since Close waits for a merge that Badger starts by itself
-		WithNumLevelZeroTablesStall(64).
+		WithMaxLevels(lastLevel + 1).
+		WithNumCompactors(0). // see merge
+		WithNumLevelZeroTablesStall(math.MaxInt32).
 		WithCompression(options.None).
 		WithBlockCacheSize(0).
 		WithSyncWrites(true).

@@ -48,7 +48,7 @@ func (db *DB) Rewrite(source kv.DB, ready func() error) (err error) {
 	}
 	reopened, err := openWritable(db.dir)
 	if err == nil {
-		db.engine, db.spanned = reopened.engine, false
+		db.engine = reopened.engine
 	}
 	return err
 }
@@ -142,10 +142,7 @@ func finishRewrite(dir string) error {
 		if err := sysfile.Rename(from, dir); err != nil {
 			return err
 		}
-		if parent, err := os.Open(filepath.Dir(dir)); err == nil {
-			_ = parent.Sync() // not every system can sync a folder
-			_ = parent.Close()
-		}
+		syncFolder(filepath.Dir(dir))
 	}
 	for _, left := range [...]string{dir + oldSuffix, dir + freshSuffix} {
 		if !isMissing(left) {

@@ -10,18 +10,12 @@ import (
 	"worldmodel/kv"
 )
 
-// Every key gets a first byte that puts it between the sentinels. Those make each writer's table overlap all others,
-// without which Badger never merges them.
-const (
-	lowSentinel  = "a"
-	keySpace     = "k"
-	highSentinel = "z"
-)
+// keySpace is the first byte of every key. It sets them apart from Badger's own, and from "a" and "z" of formats 1 and 2.
+const keySpace = "k"
 
 type transaction struct {
-	txn   *badger.Txn
-	wrote bool
-	size  int // about what its values take in a table
+	txn  *badger.Txn
+	size int // about what its values take in a table
 }
 
 func (t *transaction) Get(key string) (value []byte, err error) {
@@ -74,24 +68,19 @@ func (t *transaction) Set(key string, value []byte) error {
 	}
 	const entryOverhead = 16
 	t.size += len(key) + len(value) + entryOverhead
-	return t.note(t.txn.Set([]byte(keySpace+key), value))
+	return asSizeError(t.txn.Set([]byte(keySpace+key), value))
 }
 
 func (t *transaction) Delete(key string) error {
 	if len(key) > kv.MaxKey {
 		return nil
 	}
-	return t.note(t.txn.Delete([]byte(keySpace + key)))
+	return asSizeError(t.txn.Delete([]byte(keySpace + key)))
 }
 
-func (t *transaction) setSentinels() error {
-	return t.note(errors.Join(t.txn.Set([]byte(lowSentinel), nil), t.txn.Set([]byte(highSentinel), nil)))
-}
-
-func (t *transaction) note(err error) error {
+func asSizeError(err error) error {
 	if errors.Is(err, badger.ErrTxnTooBig) {
 		return kv.ErrTooLarge
 	}
-	t.wrote = t.wrote || err == nil
 	return err
 }
