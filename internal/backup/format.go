@@ -16,6 +16,8 @@ import (
 	"time"
 
 	"github.com/klauspost/compress/zstd"
+
+	"worldmodel/internal/plural"
 )
 
 // Every version begins with the magic, its number, the length of a header, that header and a checksum of the four.
@@ -41,6 +43,12 @@ type State struct {
 	Rules      int       `json:"learned_rules"` // that have not ended
 	Operations uint64    `json:"operations"`
 	Events     uint64    `json:"events"`
+}
+
+// Contents says what a store holds.
+func (s State) Contents() string {
+	return plural.Count(s.Memories, "memory") + ", " + plural.Count(s.Rules, "learned rule") + " and " +
+		plural.Count(s.Operations, "operation")
 }
 
 // Mark tells one state of a store from every other, without a clock.

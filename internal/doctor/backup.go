@@ -11,7 +11,6 @@ import (
 	"worldmodel/internal/backup"
 	"worldmodel/internal/project"
 	"worldmodel/internal/store"
-	"worldmodel/internal/upkeep"
 )
 
 const backupsArea = "backups"
@@ -25,7 +24,7 @@ func checkBackups(dir project.Store, points []backup.Point, operations *uint64) 
 	switch problem := backupProblem(points, operations); {
 	case holds && operations != nil && *operations == 0:
 		checks = append(checks, Check{
-			backupsArea, Note, "the store is empty, but a backup has " + upkeep.Contents(holding.State),
+			backupsArea, Note, "the store is empty, but a backup has " + holding.Contents(),
 			"Run `world-model doctor --fix` to bring them back, or delete " + string(shelf) + ".",
 		})
 	case problem != nil && operations != nil:
@@ -33,11 +32,11 @@ func checkBackups(dir project.Store, points []backup.Point, operations *uint64) 
 	case problem != nil:
 		checks = append(checks, Check{backupsArea, Note, problem.Error(), ""})
 	case len(points) > 0:
-		checks = append(checks, Check{backupsArea, OK, fmt.Sprintf("%s, as of %s, in %s", upkeep.Contents(points[0].State), ago(time.Since(points[0].At).Abs()), shelf), ""})
+		checks = append(checks, Check{backupsArea, OK, fmt.Sprintf("%s, as of %s, in %s", points[0].Contents(), ago(time.Since(points[0].At).Abs()), shelf), ""})
 	}
 	if fuller, ok := fullerBackup(shelf, points, operations); ok {
 		checks = append(checks, Check{
-			backupsArea, Note, "the database seems to have been replaced; a backup of the one before has " + upkeep.Contents(fuller.State),
+			backupsArea, Note, "the database seems to have been replaced; a backup of the one before has " + fuller.Contents(),
 			"If you want that one back: world-model restore --with-journal " + fuller.Path,
 		})
 	}

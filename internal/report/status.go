@@ -18,7 +18,6 @@ import (
 	"worldmodel/internal/store"
 	"worldmodel/internal/team"
 	"worldmodel/internal/terminal"
-	"worldmodel/internal/upkeep"
 )
 
 // Status is the state of one project.
@@ -76,7 +75,7 @@ func gatherStatus(ctx context.Context, p project.Project, env project.Env, more 
 		status.Status = &counts
 		if _, operations, err := r.Extent(); err == nil && operations == 0 {
 			if holding, ok := store.NewestHolding(backup.ShelfOf(p.Store).Points()); ok {
-				status.onlyBackedUp = upkeep.Contents(holding.State)
+				status.onlyBackedUp = holding.Contents()
 			}
 		}
 		return more(r)

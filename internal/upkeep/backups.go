@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"worldmodel/internal/backup"
-	"worldmodel/internal/plural"
 	"worldmodel/internal/project"
 	"worldmodel/internal/store"
 	"worldmodel/internal/terminal"
@@ -28,17 +27,11 @@ func (b Backup) String() string {
 	if b.Encrypted {
 		how = "encrypted and verified"
 	}
-	text := fmt.Sprintf("Backed up %s to %s (%s, %s).", Contents(b.State), terminal.Line(b.Path), size(b.Bytes), how)
+	text := fmt.Sprintf("Backed up %s to %s (%s, %s).", b.Contents(), terminal.Line(b.Path), size(b.Bytes), how)
 	if b.Automatic {
 		text += "\nNewer automatic backups will take its place. For one to keep, or to outlive the repository, name a FILE."
 	}
 	return text
-}
-
-// Contents says what a store holds.
-func Contents(s backup.State) string {
-	return plural.Count(s.Memories, "memory") + ", " + plural.Count(s.Rules, "learned rule") + " and " +
-		plural.Count(s.Operations, "operation")
 }
 
 func when(at time.Time) string { return at.Local().Format(time.DateTime) }

@@ -19,15 +19,15 @@ type Restoration struct {
 
 // String has no line end after the last line.
 func (r Restoration) String() string {
-	lines := []string{fmt.Sprintf("Restored %s, as of %s.", Contents(r.Backup), when(r.Backup.At))}
+	lines := []string{fmt.Sprintf("Restored %s, as of %s.", r.Backup.Contents(), when(r.Backup.At))}
 	if r.DryRun {
-		lines = []string{fmt.Sprintf("The backup is intact. It has %s, as of %s.", Contents(r.Backup), when(r.Backup.At))}
+		lines = []string{fmt.Sprintf("The backup is intact. It has %s, as of %s.", r.Backup.Contents(), when(r.Backup.At))}
 		switch {
 		case r.Broken:
 			lines = append(lines, "It would replace a damaged or lost database. What is left of that would be kept.",
 				"`world-model doctor --fix` may bring back more, from the automatic backups.")
 		case r.ReplacesData():
-			lines = append(lines, "It would replace "+Contents(*r.Replaces)+", of which a copy would be kept.")
+			lines = append(lines, "It would replace "+r.Replaces.Contents()+", of which a copy would be kept.")
 		default:
 			lines = append(lines, "Nothing is stored here that it would replace.")
 		}
@@ -66,7 +66,7 @@ func differences(title string, d store.Difference) []string {
 
 // DescribeRepair says what was rebuilt and what is lost, in lines.
 func DescribeRepair(r store.Repaired) []string {
-	lines := []string{fmt.Sprintf("The store was rebuilt from %s. It has %s, as of %s.", terminal.Line(r.From), Contents(r.State), when(r.State.At))}
+	lines := []string{fmt.Sprintf("The store was rebuilt from %s. It has %s, as of %s.", terminal.Line(r.From), r.State.Contents(), when(r.State.At))}
 	for _, path := range r.Skipped {
 		lines = append(lines, "The newer backup "+terminal.Line(path)+" is damaged, and was passed over.")
 	}

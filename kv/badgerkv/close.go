@@ -10,9 +10,10 @@ import (
 	"github.com/dgraph-io/badger/v4"
 )
 
-// closeEngine gives up on a database whose folder has been deleted, to which Badger would try to write for ever.
+// closeEngine gives up on a database whose folder has been deleted, or whose logs queue behind one that could not be
+// flushed. Badger would try for ever.
 func closeEngine(engine *badger.DB) error {
-	closed := make(chan error, 1)
+	began, closed := time.Now(), make(chan error, 1)
 	go func() {
 		var err error
 		defer func() { closed <- err }()
@@ -27,6 +28,9 @@ func closeEngine(engine *badger.DB) error {
 		case err := <-closed:
 			return err
 		case <-time.After(100 * time.Millisecond):
+			if failure := failuresOf(engine).err(); failure != nil && time.Since(began) > stuckAfter {
+				return failure
+			}
 			if _, err := os.Stat(engine.Opts().Dir); errors.Is(err, fs.ErrNotExist) {
 				return fmt.Errorf("the database was deleted while it was open: %w", err)
 			}

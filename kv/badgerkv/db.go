@@ -52,13 +52,23 @@ func (db *DB) Update(ctx context.Context, write func(kv.Writer) error) error {
 	if db.written >= longRun {
 		db.pageOut()
 	}
-	tx := &transaction{}
-	err := db.engine.Update(func(txn *badger.Txn) error {
-		tx.txn = txn
-		return write(tx)
-	})
+	if db.engine.IsClosed() {
+		return badger.ErrDBClosed
+	}
+	tx := &transaction{txn: db.engine.NewTransaction(true)}
+	defer tx.txn.Discard()
+	if err := write(tx); err != nil {
+		return err
+	}
 	db.written += tx.size
-	return err
+	committed, failures := make(chan error, 1), failuresOf(db.engine)
+	tx.txn.CommitWith(func(err error) { committed <- err })
+	select {
+	case err := <-committed:
+		return err
+	case <-failures.stuck:
+		return failures.err()
+	}
 }
 
 // Verify checks every block against its checksum.
@@ -91,7 +101,7 @@ func (db *DB) Close() (err error) {
 		defer recoverDamage(&err)
 		isOverdue := db.isOverdue()
 		if err = closeEngine(db.engine); err == nil && isOverdue {
-			_ = merge(db.dir) // what was written is stored, and Maintain reports why this fails
+			_ = merge(db.dir, 0) // what was written is stored, and Maintain reports why this fails
 		}
 		if db.scratch != "" {
 			_ = os.RemoveAll(db.scratch)

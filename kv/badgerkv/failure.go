@@ -9,6 +9,7 @@ import (
 	"runtime"
 	"strings"
 	"sync/atomic"
+	"time"
 
 	"github.com/dgraph-io/badger/v4"
 	"github.com/dgraph-io/badger/v4/pb"
@@ -17,7 +18,12 @@ import (
 )
 
 // failures is Badger's logger, which alone hears of what goes wrong on its goroutines.
-type failures struct{ flush atomic.Pointer[error] }
+type failures struct {
+	flush atomic.Pointer[error]
+	stuck chan struct{} // closed once a call that has not ended since the failure is taken to wait for that flush
+}
+
+const stuckAfter = 3 * time.Second
 
 func failuresOf(engine *badger.DB) *failures { return engine.Opts().Logger.(*failures) }
 
@@ -26,6 +32,7 @@ func failuresOf(engine *badger.DB) *failures { return engine.Opts().Logger.(*fai
 func (f *failures) Errorf(format string, args ...any) {
 	if strings.HasPrefix(format, "error flushing memtable") {
 		f.flush.Store(new(fmt.Errorf("the system refused a write (%s). What was stored before it is kept", firstLine(fmt.Sprint(args...)))))
+		time.AfterFunc(stuckAfter, func() { close(f.stuck) })
 		runtime.Goexit()
 	}
 }

@@ -28,7 +28,7 @@ type files struct {
 	manifest  fs.FileInfo
 	tables    map[uint64]fs.FileInfo
 	logs      []string // write-ahead logs, which only a killed writer leaves
-	leftovers []string // files without data that would stop Badger from opening
+	leftovers []string // files without data that would stop Badger from opening, and drafts of the manifest
 	size      int64    // of the tables
 }
 
@@ -50,7 +50,7 @@ func listFiles(dir string) (files, error) {
 			found.size += info.Size()
 		case name == badger.ManifestFilename:
 			found.manifest = info
-		case info.Size() == 0 && (kind == ".mem" || kind == ".vlog"), name == discardName && info.Size() != discardSize:
+		case info.Size() == 0 && (kind == ".mem" || kind == ".vlog"), name == discardName && info.Size() != discardSize, kind == ".tmp":
 			found.leftovers = append(found.leftovers, name)
 		case kind == ".mem":
 			found.logs = append(found.logs, name)
@@ -115,6 +115,9 @@ func (f files) liveTables() (live map[uint64]badger.TableManifest, err error) {
 	defer file.Close()
 	manifest, _, err := badger.ReplayManifestFile(file, 0, engineOptions(f.dir))
 	if err != nil {
+		if _, err := os.ReadFile(file.Name()); err != nil { // Badger takes that for a wrong content
+			return nil, err
+		}
 		return nil, damaged("%s cannot be read: %s", badger.ManifestFilename, firstLine(err.Error()))
 	}
 	return manifest.Tables, nil
@@ -172,9 +175,15 @@ func makePrivate(dir string) {
 	}
 }
 
-func syncFolder(dir string) {
-	if folder, err := os.Open(dir); err == nil {
-		_ = folder.Sync() // not every system can sync a folder
-		_ = folder.Close()
+// syncFolder passes over a system that cannot sync a folder.
+func syncFolder(dir string) error {
+	folder, err := os.Open(dir)
+	if err != nil {
+		return err
 	}
+	defer folder.Close()
+	if err := folder.Sync(); errors.Is(err, syscall.EIO) || errors.Is(err, syscall.ENOSPC) {
+		return err
+	}
+	return nil
 }

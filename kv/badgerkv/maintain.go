@@ -25,7 +25,14 @@ func (db *DB) NeedsMaintenance() bool {
 	return unmerged.NumTables >= mergeAt || unmerged.Size > mergeAtSize
 }
 
-func (db *DB) isOverdue() bool { return !db.readOnly && db.engine.Levels()[0].NumTables >= overdueAt }
+// isOverdue leaves out what an import has written, since a prompt may be waiting.
+func (db *DB) isOverdue() bool {
+	if db.readOnly {
+		return false
+	}
+	unmerged := db.engine.Levels()[0]
+	return unmerged.NumTables >= overdueAt && unmerged.Size <= mergeAtSize
+}
 
 // Maintain merges the tables that writers have left, once there are many.
 func (db *DB) Maintain() (err error) {
@@ -38,7 +45,7 @@ func (db *DB) Maintain() (err error) {
 		return nil
 	}
 	db.pageOut()
-	return db.restart(engineOptions(db.dir), func() error { return merge(db.dir) })
+	return db.restart(engineOptions(db.dir), func() error { return merge(db.dir, anySize) })
 }
 
 // InBulk calls write, whose transactions survive a kill at once, but a power cut only when InBulk has returned.

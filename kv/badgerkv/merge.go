@@ -1,32 +1,31 @@
 package badgerkv
 
 import (
-	"errors"
 	"fmt"
 	"maps"
 	"math"
 	"os"
 	"slices"
 
-	"github.com/dgraph-io/badger/v4"
 	"github.com/dgraph-io/badger/v4/table"
 	"github.com/dgraph-io/badger/v4/y"
 	"github.com/dgraph-io/ristretto/v2/z"
 )
 
 const (
-	lastLevel = 6
-	tableSize = 8 << 20 // a table is built in memory
 	// levelRatio is how much larger than all above it a level must be to be left alone.
 	levelRatio = 10
 	// deletionBit is that of Badger's metadata which marks a key as deleted.
 	deletionBit = 1
+
+	anySize = math.MaxInt64
 )
 
-// merge replaces the upper levels of a closed database by one. It stands in for Badger's compaction, which takes no
-// notice when a new table cannot be written, and deletes the old ones all the same (subcompact in levels.go, v4.9.6).
-// Nothing changes until the manifest is replaced, and the next open deletes the tables that a kill has left unlisted.
-func merge(dir string) (err error) {
+// merge replaces the upper levels of a closed database by one, and takes in no lower level that would bring them over
+// most bytes. It stands in for Badger's compaction, which takes no notice when a new table cannot be written, and deletes
+// the old ones all the same (subcompact in levels.go, v4.9.6). Nothing changes until the manifest is replaced, and the
+// next open deletes the tables that a kill or a failure has left unlisted.
+func merge(dir string, most int64) (err error) {
 	defer recoverDamage(&err)
 	found, err := listFiles(dir)
 	if err != nil {
@@ -43,37 +42,35 @@ func merge(dir string) (err error) {
 		}
 		sizes[listed.Level] += found.tables[id].Size()
 	}
-	room := int64(math.MaxInt64)
+	room := int64(anySize)
 	if free, known := freeSpace(dir); known {
 		room = int64(free) - neededSpace
 	}
-	m := merger{dir: dir, level: deepestWorthMerging(sizes, room)}
-	m.isAll = m.level == lastLevel && len(found.logs) == 0
-	for id := range found.tables {
-		m.lastID = max(m.lastID, id)
+	if sizes[0] == 0 || sizes[0]+sizes[1] > room {
+		return nil // unmerged tables are only slower
 	}
-	for _, id := range slices.Sorted(maps.Keys(live)) {
-		if live[id].Level <= m.level {
-			m.old = append(m.old, id)
+
+	merged := &levelWriter{dir: dir, level: deepestWorthMerging(sizes, min(most, room)), lastID: slices.Max(slices.Collect(maps.Keys(found.tables)))}
+	defer merged.release()
+	var old []uint64
+	for id, listed := range live {
+		if listed.Level <= merged.level {
+			old = append(old, id)
 			delete(live, id)
 		}
 	}
-	if err := m.writeTables(); err != nil {
-		m.remove(m.made)
+	if err := copyLatest(merged, old, merged.level == lastLevel && len(found.logs) == 0); err != nil {
+		removeUnlisted(dir, merged.made)
 		return fmt.Errorf("the database's tables could not be merged, and stay as they are: %w", err)
 	}
-	for _, id := range m.made {
-		live[id] = badger.TableManifest{Level: m.level}
+	if err := merged.list(live); err != nil {
+		return err
 	}
-	syncFolder(dir)
-	if err := writeManifest(dir, live); err != nil {
-		return err // the next open deletes the tables of whichever manifest has lost
-	}
-	m.remove(m.old)
+	removeUnlisted(dir, old)
 	return nil
 }
 
-// deepestWorthMerging rewrites a large level only for a tenth as much new data, and only if the disk has room for a copy.
+// deepestWorthMerging rewrites a large level only for a tenth as much new data, and only if there is room for a copy.
 func deepestWorthMerging(sizes [lastLevel + 1]int64, room int64) uint8 {
 	level, above := uint8(1), sizes[0]+sizes[1]
 	for ; level < lastLevel; level++ {
@@ -86,20 +83,13 @@ func deepestWorthMerging(sizes [lastLevel + 1]int64, room int64) uint8 {
 	return level
 }
 
-// merger makes the tables of one level from the old ones, which are all of that level and those above it.
-type merger struct {
-	dir       string
-	level     uint8
-	isAll     bool // no other file holds a value
-	lastID    uint64
-	old, made []uint64
-}
-
-func (m *merger) writeTables() error {
+// copyLatest writes the latest value of each key in some tables. If no other file holds a value, a deletion has nothing
+// left to hide, and goes. The newest stays even then, since versions go on from it.
+func copyLatest(to *levelWriter, from []uint64, areAll bool) error {
 	var inputs []y.Iterator
 	var newest uint64
-	for _, id := range m.old {
-		input, err := openTable(table.NewFilename(id, m.dir))
+	for _, id := range from {
+		input, err := openTable(table.NewFilename(id, to.dir))
 		if err != nil {
 			return err
 		}
@@ -108,46 +98,19 @@ func (m *merger) writeTables() error {
 	}
 	entries := table.NewMergeIterator(inputs, false)
 	defer entries.Close()
-	for entries.Rewind(); entries.Valid(); {
-		if err := m.writeTable(entries, newest); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// writeTable takes the latest value of as many keys as fit in a table.
-func (m *merger) writeTable(entries y.Iterator, newest uint64) error {
-	builder := table.NewTableBuilder(tableOptions())
-	defer builder.Close()
 	var key []byte
-	for entries.Valid() && !builder.ReachedCapacity() {
+	for entries.Rewind(); entries.Valid(); entries.Next() {
+		if y.SameKey(entries.Key(), key) {
+			continue
+		}
 		key = append(key[:0], entries.Key()...)
-		// A deletion goes once it has nothing left to hide. The newest stays, since versions go on from it.
-		if value := entries.Value(); value.Meta&deletionBit == 0 || !m.isAll || y.ParseTs(key) == newest {
-			builder.Add(key, value, 0)
-		}
-		for entries.Valid() && y.SameKey(entries.Key(), key) {
-			entries.Next()
+		if value := entries.Value(); value.Meta&deletionBit == 0 || !areAll || y.ParseTs(key) == newest {
+			if err := to.add(key, value); err != nil {
+				return err
+			}
 		}
 	}
-	if builder.Empty() {
-		return nil
-	}
-	m.lastID++
-	file, err := os.OpenFile(table.NewFilename(m.lastID, m.dir), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
-	if err != nil {
-		return err
-	}
-	m.made = append(m.made, m.lastID)
-	_, err = file.Write(builder.Finish())
-	return errors.Join(err, file.Sync(), file.Close())
-}
-
-func (m *merger) remove(unlisted []uint64) {
-	for _, id := range unlisted {
-		_ = os.Remove(table.NewFilename(id, m.dir)) // or else the next open does
-	}
+	return to.flush()
 }
 
 // openTable checks every block first, since a merge would give altered bytes a fresh checksum.
@@ -162,9 +125,8 @@ func openTable(path string) (*table.Table, error) {
 	return table.OpenTable(mapped, tableOptions())
 }
 
-func tableOptions() table.Options {
-	settings := engineOptions("")
-	return table.Options{
-		TableSize: tableSize, BlockSize: settings.BlockSize, BloomFalsePositive: settings.BloomFalsePositive, Compression: settings.Compression,
+func removeUnlisted(dir string, ids []uint64) {
+	for _, id := range ids {
+		_ = os.Remove(table.NewFilename(id, dir)) // or else the next open does
 	}
 }

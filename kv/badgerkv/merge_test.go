@@ -3,9 +3,9 @@ package badgerkv
 import (
 	"errors"
 	"maps"
-	"math"
 	"math/rand/v2"
 	"os"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -42,7 +42,7 @@ func TestMergesAtAnyLevelKeepTheLatestValuesAndBringNoneBack(t *testing.T) {
 			}
 			f.must(db.Close())
 		}
-		f.must(merge(f.dir))
+		f.must(merge(f.dir, anySize))
 		f.expect(want)
 		live, err := files{dir: f.dir}.liveTables()
 		if f.must(err); len(live) != len(f.contents(".sst")) {
@@ -65,7 +65,7 @@ func TestAMergeGivesBackTheRoomOfWhatWasDeleted(t *testing.T) {
 			return errors.Join(tx.Set(strconv.Itoa(i), []byte("value")), tx.Delete(strconv.Itoa(i-1)))
 		}))
 	}
-	f.must(errors.Join(db.Close(), merge(f.dir)))
+	f.must(errors.Join(db.Close(), merge(f.dir, anySize)))
 	left, err := listFiles(f.dir)
 	if f.must(err); left.size > 1000 {
 		t.Errorf("one key takes %d bytes", left.size)
@@ -78,7 +78,7 @@ func TestTheTablesThatAKilledMergeLeavesAreNoDamageEvenIfTheLastWriteWasADeletio
 	db := f.open()
 	f.must(errors.Join(remove(db, t, "2"), db.Close()))
 	old := f.contents(".sst")
-	f.must(merge(f.dir))
+	f.must(merge(f.dir, anySize))
 	for name, data := range old {
 		f.must(os.WriteFile(files{dir: f.dir}.path(name), []byte(data), 0o600))
 	}
@@ -87,15 +87,18 @@ func TestTheTablesThatAKilledMergeLeavesAreNoDamageEvenIfTheLastWriteWasADeletio
 
 func TestWritersThatNeverMaintainLeaveBoundedTables(t *testing.T) {
 	f := newFolder(t)
+	f.fill(1)
+	f.must(merge(f.dir, anySize))
+	old := slices.Collect(maps.Keys(f.contents(".sst")))[0]
 	f.fill(overdueAt + 3)
-	if tables := len(f.contents(".sst")); tables > mergeAt {
-		t.Errorf("%d tables are left", tables)
+	if tables := f.contents(".sst"); len(tables) > mergeAt || tables[old] == "" {
+		t.Errorf("%d tables are left, or the lower level was rewritten", len(tables))
 	}
 	f.expectKeys(OpenReadOnly, overdueAt+3)
 }
 
 func TestHowDeepAMergeGoes(t *testing.T) {
-	const mb, plenty = 1 << 20, math.MaxInt64
+	const mb, plenty = 1 << 20, anySize
 	for name, c := range map[string]struct {
 		sizes [lastLevel + 1]int64
 		room  int64
@@ -111,5 +114,15 @@ func TestHowDeepAMergeGoes(t *testing.T) {
 		if got := deepestWorthMerging(c.sizes, c.room); got != c.want {
 			t.Errorf("%s: got level %d, want %d", name, got, c.want)
 		}
+	}
+}
+
+func TestAMergeWithNothingNewChangesNothing(t *testing.T) {
+	f := newFolder(t)
+	f.fill(2)
+	f.must(merge(f.dir, anySize))
+	before := f.contents(".sst")
+	if f.must(merge(f.dir, anySize)); !maps.Equal(f.contents(".sst"), before) {
+		t.Error("the tables were written again")
 	}
 }

@@ -104,7 +104,8 @@ func openWritable(dir string) (*DB, error) {
 		return nil, asWriteError(err)
 	}
 	defer makePrivate(dir)
-	return start(engineOptions(dir))
+	// Badger queues every log as it opens, and would wait for ever for room in that queue if one cannot be flushed.
+	return start(engineOptions(dir).WithNumMemtables(memtables + len(files.logs)))
 }
 
 func openUnchanged(dir string) (*DB, error) {
@@ -147,23 +148,23 @@ func openCopy(dir string) (*DB, error) {
 
 func start(settings badger.Options) (db *DB, err error) {
 	defer recoverDamage(&err)
-	engine, err := badger.Open(settings.WithLogger(&failures{}))
+	engine, err := badger.Open(settings.WithLogger(&failures{stuck: make(chan struct{})}))
 	if err != nil {
 		return nil, asOpenError(err, sysfile.Host)
 	}
 	return &DB{engine: engine, dir: settings.Dir}, nil
 }
 
+const memtables = 2
+
 func engineOptions(dir string) badger.Options {
-	defaults := badger.DefaultOptions(dir)
-	defaults.TableSizeMultiplier = 1 // a table is built in memory, and those of the last level would be many times as large
-	return defaults.
+	return badger.DefaultOptions(dir).
 		WithMemTableSize(8 << 20). // never lower it: replaying a larger log ends the process
 		WithBlockSize(16 << 10).   // each open reads an index entry for every block, and maps every table
 		WithBaseTableSize(tableSize).
 		WithValueThreshold(1 << 20).
 		WithValueLogFileSize(16 << 20).
-		WithNumMemtables(2).
+		WithNumMemtables(memtables).
 		WithMaxLevels(lastLevel + 1).
 		WithNumCompactors(0). // see merge
 		WithNumLevelZeroTablesStall(math.MaxInt32).

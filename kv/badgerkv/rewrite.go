@@ -8,8 +8,7 @@ import (
 	"path/filepath"
 
 	"github.com/dgraph-io/badger/v4"
-	"github.com/dgraph-io/badger/v4/pb"
-	"github.com/dgraph-io/ristretto/v2/z"
+	"github.com/dgraph-io/badger/v4/y"
 
 	"worldmodel/internal/sysfile"
 	"worldmodel/kv"
@@ -78,51 +77,37 @@ func eachOf(source kv.DB) func(set func(string, []byte) error) error {
 	}
 }
 
-func fill(dir string, each func(set func(key string, value []byte) error) error) (err error) {
+// fill makes a database from keys that ascend. Badger's StreamWriter would end the process on a write that fails.
+func fill(dir string, each func(set func(key string, value []byte) error) error) error {
 	if err := os.Mkdir(dir, 0o700); err != nil {
 		return err
 	}
 	if err := checkRoom(dir); err != nil {
 		return err
 	}
-	defer keepPagingOut(dir)()
-	fresh, err := start(engineOptions(dir))
+	empty, err := start(engineOptions(dir))
 	if err != nil {
 		return err
 	}
-	defer recoverDamage(&err)
-	defer func() { err = errors.Join(err, closeEngine(fresh.engine)) }()
-	stream := fresh.engine.NewStreamWriter()
-	defer stream.Cancel()
-	if err := stream.Prepare(); err != nil {
+	if err := closeEngine(empty.engine); err != nil {
 		return err
 	}
-	const batchSize = 1 << 20
-	batch := z.NewBuffer(2*batchSize, "rewrite")
-	defer batch.Release() //nolint:errcheck // it is in memory
+	tables, previous := levelWriter{dir: dir, level: lastLevel}, ""
+	defer tables.release()
 	err = each(func(key string, value []byte) error {
-		badger.KVToBuffer(&pb.KV{Key: []byte(keySpace + key), Value: value, Version: 1}, batch)
-		if batch.LenNoPadding() < batchSize {
-			return nil
+		if key = keySpace + key; key <= previous {
+			return errors.New("the keys of a new database must ascend")
 		}
-		defer batch.Reset()
-		if err := checkRoom(dir); err != nil {
-			return err
-		}
-		return stream.Write(batch)
+		previous = key
+		return tables.add(y.KeyWithTs([]byte(key), 1), y.ValueStruct{Value: value})
 	})
+	if err == nil {
+		err = tables.flush()
+	}
 	if err != nil {
 		return err
 	}
-	return errors.Join(stream.Write(batch), stream.Flush())
-}
-
-// checkRoom is asked as a database is filled, since a backup does not say how much room it takes.
-func checkRoom(dir string) error {
-	if free, known := freeSpace(dir); known && free < neededSpace {
-		return fmt.Errorf("the disk has less than %d MiB free; make room on it", neededSpace>>20)
-	}
-	return nil
+	return tables.list(map[uint64]badger.TableManifest{})
 }
 
 // isMidRewrite reports whether a rewrite has moved the database aside and not yet deleted it.
@@ -142,7 +127,7 @@ func finishRewrite(dir string) error {
 		if err := sysfile.Rename(from, dir); err != nil {
 			return err
 		}
-		syncFolder(filepath.Dir(dir))
+		_ = syncFolder(filepath.Dir(dir)) // the new database is in place already
 	}
 	for _, left := range [...]string{dir + oldSuffix, dir + freshSuffix} {
 		if !isMissing(left) {
