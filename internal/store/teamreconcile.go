@@ -154,7 +154,8 @@ func (r *receipt) moveAside(h *holding) (err error) {
 	return errors.Join(err, r.mark(moved.Subject()))
 }
 
-// redirect changes the links of this clone's own memories. Those of the team's mean the team's.
+// redirect changes the links of this clone's own memories, and the successor of one that it alone has ended. The other
+// links of the team's memories mean the team's.
 func (r *receipt) redirect(old, id string) error {
 	var rows []memory.Row
 	err := memory.Listed(r, memory.LeadingTo(old), func(row memory.Row) bool {
@@ -163,7 +164,10 @@ func (r *receipt) redirect(old, id string) error {
 	})
 	for _, row := range rows {
 		h, getErr := holdingOf(r, shared.OfMemory+row.ID)
-		if err = errors.Join(err, getErr); err != nil || h.isKnown() || r.isFull() {
+		if err = errors.Join(err, getErr); err != nil || r.isFull() {
+			continue
+		}
+		if h.isKnown() && (row.SupersededBy != old || h.item.HasKeyAsIn(h.version.Prints)) {
 			continue
 		}
 		m := row.Memory
@@ -171,7 +175,7 @@ func (r *receipt) redirect(old, id string) error {
 			m.SupersededBy = id
 		}
 		for i, link := range m.Links {
-			if link.To == old {
+			if link.To == old && !h.isKnown() {
 				m.Links[i].To = id
 			}
 		}

@@ -345,3 +345,16 @@ func TestALongOutageIsToldOnceADay(t *testing.T) {
 		t.Errorf("told %d, %d and %d times", early, first, again)
 	}
 }
+
+func TestAValueThatIsGivenAgainOutlivesItsEarlierTellingElsewhere(t *testing.T) {
+	a, b, _ := newTeam(t)
+	a.store(memory.Memory{Key: "port", Text: "8080"})
+	between := b.store(memory.Memory{Key: "port", Text: "9090"})
+	b.sync()
+	b.store(memory.Memory{Key: "port", Text: "8080"})
+	settle(a, b)
+	a.expect("8080")
+	if successor := a.memory(a.memory(between).SupersededBy); !successor.IsCurrent() {
+		t.Errorf("9090 gave way to %+v", successor)
+	}
+}

@@ -122,10 +122,15 @@ func Meet(mine, theirs Item, sent time.Time) (_ Item, ok bool) {
 		return overlaid(theirs.Prints(), Item{Memory: &team}, theirs).withPrivate(mine), ok
 	case isCopy && team.IsCurrent():
 		return mine, true
-	case own.IsCurrent() && !isCopy && own.RecordedAt.After(team.EndedAt): // it has been said anew
+	case own.IsCurrent() && !isCopy && isSaidAnew(own, team):
 		return Item{}, false
 	}
 	return theirs.withPrivate(mine), true
+}
+
+// isSaidAnew goes by when a successor became true, since the clone that ended the team's may have heard of that much later.
+func isSaidAnew(own, ended memory.Memory) bool {
+	return own.RecordedAt.After(ended.EndedAt) || ended.SupersededBy != "" && own.At.After(ended.Until)
 }
 
 func meetRules(mine, theirs Item, sent time.Time) (Item, bool) {
