@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 
 	"github.com/dgraph-io/badger/v4"
 	"github.com/dgraph-io/badger/v4/table"
@@ -13,6 +14,8 @@ import (
 const (
 	lastLevel = 6
 	tableSize = 8 << 20 // a table is built in memory
+	// writeSize is small, since Linux caches a large write in large pages, and a reader then maps megabytes for each block.
+	writeSize = 64 << 10
 )
 
 // levelWriter makes the tables of one level of a closed database, from keys that ascend.
@@ -48,7 +51,11 @@ func (w *levelWriter) flush() error {
 		return err
 	}
 	w.made = append(w.made, w.lastID)
-	_, err = file.Write(w.builder.Finish())
+	for piece := range slices.Chunk(w.builder.Finish(), writeSize) {
+		if _, err = file.Write(piece); err != nil {
+			break
+		}
+	}
 	return errors.Join(err, file.Sync(), file.Close())
 }
 
