@@ -93,7 +93,7 @@ func copyLatest(to *levelWriter, from []uint64, areAll bool) error {
 		if err != nil {
 			return err
 		}
-		defer input.Close(-1) //nolint:errcheck // nothing was written
+		defer input.Close(-1)
 		inputs, newest = append(inputs, input.NewIterator(table.NOCACHE)), max(newest, input.MaxVersion())
 	}
 	entries := table.NewMergeIterator(inputs, false)
