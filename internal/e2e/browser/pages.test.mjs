@@ -129,8 +129,9 @@ test("the keyboard searches, filters and follows links, and back and reload keep
 test("rules and memories are reviewed, confirmed and resolved, and each is undone", async (t) => {
   const { page, go, sees, lacks, press } = await open(t, storefront)
   const item = (text) => page.locator("#view li", { hasText: text })
-  await press("Accept", item("--no-verify"))
   await page.locator("#waiting", { hasText: "2" }).waitFor()
+  await press("Accept", item("--no-verify"))
+  await page.locator("#waiting", { hasText: "1" }).waitFor()
   assert.match(storefront.shell("git commit --no-verify"), /deny/)
   await press("Reject", item("push to main"))
   await lacks("push to main")
