@@ -6,6 +6,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"worldmodel/internal/project"
 )
 
 // fileParameters are those of an address that name a file.
@@ -40,7 +42,7 @@ func shownAddress(address string) string {
 }
 
 // withFullPaths makes an address mean the same in every folder, since hooks run wherever the agent is.
-func withFullPaths(address, home string) string {
+func withFullPaths(address string, env project.Env) string {
 	base, query, found := strings.Cut(address, "?")
 	if !found {
 		return address
@@ -52,10 +54,7 @@ func withFullPaths(address, home string) string {
 		if err != nil || !slices.Contains(fileParameters, name) || path == "" || filepath.IsAbs(path) || parameter == "sslrootcert=system" {
 			continue
 		}
-		if rest, inHome := strings.CutPrefix(path, "~/"); inHome && home != "" {
-			path = filepath.Join(home, rest)
-		}
-		if path, err = filepath.Abs(path); err == nil {
+		if path, err = filepath.Abs(env.Path(".", path)); err == nil {
 			parameters[i] = name + "=" + strings.NewReplacer("+", "%20", "%2F", "/").Replace(url.QueryEscape(path))
 		}
 	}

@@ -11,18 +11,19 @@ import (
 )
 
 func TestFilesInAnAddressGetTheirFullPaths(t *testing.T) {
-	here, home := filepath.Join(t.TempDir(), "a b&c+d"), t.TempDir()
+	env := newClone(t).env
+	here, home := filepath.Join(t.TempDir(), "a b&c+d"), env.Home()
 	if err := os.Mkdir(here, 0o700); err != nil {
 		t.Fatal(err)
 	}
 	t.Chdir(here)
 	const base = "postgres://ana@db.example.com/memory"
 	for _, same := range []string{base, base + "?", base + "?sslrootcert=system&sslcert=&options=-c%20x", base + "?sslkey=" + url.PathEscape(home)} {
-		if got := withFullPaths(same, home); got != same {
+		if got := withFullPaths(same, env); got != same {
 			t.Errorf("%s became %s", same, got)
 		}
 	}
-	got, err := parseAddress(withFullPaths(base+"?sslrootcert=my%20ca.pem&sslmode=require&passfile=~/pass", home))
+	got, err := parseAddress(withFullPaths(base+"?sslrootcert=my%20ca.pem&sslmode=require&passfile=~/pass", env))
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -100,7 +100,7 @@ func resolve(ctx context.Context, p project.Project, env project.Env, request Jo
 		}
 	}
 	if address := strings.TrimSpace(request.URL); address != "" {
-		m.URL = withFullPaths(address, env.Home())
+		m.URL = withFullPaths(address, env)
 	} else if m.URL == "" {
 		if m.Team, err = known(env, m.Project, from); err != nil {
 			return m, from, err
