@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"syscall"
 
 	"worldmodel/internal/sysfile"
 )
@@ -23,9 +24,19 @@ func Write(path string, data []byte, mode fs.FileMode) error {
 	if err := replace(path, data, mode, (*os.File).Sync); err != nil {
 		return err
 	}
-	if folder, err := os.Open(filepath.Dir(path)); err == nil {
-		_ = folder.Sync() // not every system can sync a folder, and the file is in place already
-		_ = folder.Close()
+	_ = SyncFolder(filepath.Dir(path)) // the file is in place already
+	return nil
+}
+
+// SyncFolder waits until the names in a folder are on disk. It passes over a system that cannot sync a folder.
+func SyncFolder(dir string) error {
+	folder, err := os.Open(dir)
+	if err != nil {
+		return err
+	}
+	defer folder.Close()
+	if err := folder.Sync(); errors.Is(err, syscall.EIO) || errors.Is(err, syscall.ENOSPC) {
+		return err
 	}
 	return nil
 }

@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 
+	"worldmodel/internal/atomicfile"
 	"worldmodel/internal/sysfile"
 )
 
@@ -66,7 +67,7 @@ func (d *Draft) Commit(cipher Cipher, replace bool) error {
 	if err := errors.Join(err, d.Close()); err != nil {
 		return err
 	}
-	defer syncFolder(filepath.Dir(d.Path))
+	defer atomicfile.SyncFolder(filepath.Dir(d.Path)) //nolint:errcheck // the file is in place by then
 	if !replace {
 		// A link fails if the name is taken, but not every file system has links.
 		if os.Link(d.Name(), d.Path) == nil {
@@ -82,11 +83,4 @@ func (d *Draft) Commit(cipher Cipher, replace bool) error {
 func (d *Draft) Discard() {
 	_ = d.Close()
 	_ = os.Remove(d.Name())
-}
-
-func syncFolder(path string) {
-	if folder, err := os.Open(path); err == nil {
-		_ = folder.Sync() // not every system can sync a folder
-		_ = folder.Close()
-	}
 }

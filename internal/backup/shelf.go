@@ -12,6 +12,7 @@ import (
 
 	"github.com/gofrs/flock"
 
+	"worldmodel/internal/atomicfile"
 	"worldmodel/internal/project"
 	"worldmodel/internal/sysfile"
 )
@@ -135,7 +136,7 @@ func (s Shelf) Remove(paths ...string) (err error) {
 		}
 	}
 	if len(paths) > 0 {
-		syncFolder(string(s))
+		_ = atomicfile.SyncFolder(string(s)) // the names are gone already
 	}
 	return err
 }

@@ -1,20 +1,13 @@
 package badgerkv
 
 import (
-	"encoding/binary"
-	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
 	"runtime"
 	"strings"
 	"sync/atomic"
 	"time"
 
 	"github.com/dgraph-io/badger/v4"
-	"github.com/dgraph-io/badger/v4/pb"
-	"github.com/dgraph-io/badger/v4/table"
-	"google.golang.org/protobuf/proto"
 )
 
 // failures is Badger's logger, which alone hears of what goes wrong on its goroutines.
@@ -46,45 +39,4 @@ func (f *failures) err() error {
 		return *err
 	}
 	return nil
-}
-
-// unlistAbandoned takes back the manifest's last record if that lists a table which is not there. Badger deletes a new
-// table when the record cannot be synced, but leaves the record. What the table was made from is still in place.
-func unlistAbandoned(dir string) error {
-	const fileHeader, recordHeader = 8, 8 // a record's is its length and its checksum
-	path := filepath.Join(dir, badger.ManifestFilename)
-	data, err := os.ReadFile(path)
-	if err != nil {
-		return err
-	}
-	var last []byte
-	start := 0
-	for at := fileHeader; at+recordHeader <= len(data); at += recordHeader + len(last) {
-		end := int64(at+recordHeader) + int64(binary.BigEndian.Uint32(data[at:]))
-		if end > int64(len(data)) {
-			return nil // it was cut short, and Badger passes over it
-		}
-		start, last = at, data[at+recordHeader:end]
-	}
-	var record pb.ManifestChangeSet
-	if err := proto.Unmarshal(last, &record); err != nil {
-		return err
-	}
-	isAbandoned := false
-	for _, change := range record.Changes {
-		switch isGone := isMissing(table.NewFilename(change.Id, dir)); {
-		case change.Op == pb.ManifestChange_CREATE:
-			isAbandoned = isAbandoned || isGone
-		case isGone: // so the record took effect
-			return nil
-		}
-	}
-	if !isAbandoned {
-		return nil
-	}
-	file, err := os.OpenFile(path, os.O_WRONLY, 0)
-	if err != nil {
-		return err
-	}
-	return errors.Join(file.Truncate(int64(start)), file.Sync(), file.Close())
 }

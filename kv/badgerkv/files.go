@@ -174,16 +174,3 @@ func makePrivate(dir string) {
 		}
 	}
 }
-
-// syncFolder passes over a system that cannot sync a folder.
-func syncFolder(dir string) error {
-	folder, err := os.Open(dir)
-	if err != nil {
-		return err
-	}
-	defer folder.Close()
-	if err := folder.Sync(); errors.Is(err, syscall.EIO) || errors.Is(err, syscall.ENOSPC) {
-		return err
-	}
-	return nil
-}

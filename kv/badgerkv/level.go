@@ -9,6 +9,8 @@ import (
 	"github.com/dgraph-io/badger/v4"
 	"github.com/dgraph-io/badger/v4/table"
 	"github.com/dgraph-io/badger/v4/y"
+
+	"worldmodel/internal/atomicfile"
 )
 
 const (
@@ -71,13 +73,13 @@ func (w *levelWriter) list(others map[uint64]badger.TableManifest) error {
 	for _, id := range w.made {
 		others[id] = badger.TableManifest{Level: w.level}
 	}
-	if err := syncFolder(w.dir); err != nil {
+	if err := atomicfile.SyncFolder(w.dir); err != nil {
 		return err
 	}
 	if err := writeManifest(w.dir, others); err != nil {
 		return err
 	}
-	return syncFolder(w.dir)
+	return atomicfile.SyncFolder(w.dir)
 }
 
 // checkRoom is asked before each table, since a backup does not say how much room it takes.

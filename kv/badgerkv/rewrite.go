@@ -10,6 +10,7 @@ import (
 	"github.com/dgraph-io/badger/v4"
 	"github.com/dgraph-io/badger/v4/y"
 
+	"worldmodel/internal/atomicfile"
 	"worldmodel/internal/sysfile"
 	"worldmodel/kv"
 )
@@ -127,7 +128,7 @@ func finishRewrite(dir string) error {
 		if err := sysfile.Rename(from, dir); err != nil {
 			return err
 		}
-		_ = syncFolder(filepath.Dir(dir)) // the new database is in place already
+		_ = atomicfile.SyncFolder(filepath.Dir(dir)) // the new database is in place already
 	}
 	for _, left := range [...]string{dir + oldSuffix, dir + freshSuffix} {
 		if !isMissing(left) {
